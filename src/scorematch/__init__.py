@@ -1,0 +1,1 @@
+"""Fit unnormalised models by score matching and its relatives."""

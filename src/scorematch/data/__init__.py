@@ -1,0 +1,1 @@
+"""Synthetic data, image patches, and readers for the files that users bring."""

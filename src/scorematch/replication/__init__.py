@@ -1,0 +1,1 @@
+"""The replication: data -> fits -> tables -> verdicts and figures -> report."""

@@ -1,0 +1,1 @@
+"""The claims of the two texts, one topic a module: tables -> verdicts."""

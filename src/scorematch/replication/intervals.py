@@ -1,0 +1,31 @@
+"""95% intervals over replicates. A failed fit enters as an infinite value and is never dropped."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import bdtr, stdtrit
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def median_interval(values: ArrayLike) -> Interval:
+    """The median between two order statistics; under six values, between the extremes."""
+    ordered = np.sort(np.asarray(values, dtype=float))
+    n = len(ordered)
+    outside = max(int(np.sum(bdtr(np.arange(n), n, 0.5) <= 0.025)) - 1, 0)
+    return Interval(float(np.median(ordered)), float(ordered[outside]), float(ordered[-1 - outside]))
+
+
+def mean_interval(values: ArrayLike) -> Interval:
+    """The mean with Student's interval. Pass differences to get a paired interval."""
+    sample = np.asarray(values, dtype=float)
+    mean = float(sample.mean())
+    if len(sample) < 2 or not np.isfinite(mean):
+        return Interval(mean, -np.inf, np.inf)
+    half = float(stdtrit(len(sample) - 1, 0.975) * sample.std(ddof=1) / np.sqrt(len(sample)))
+    return Interval(mean, mean - half, mean + half)

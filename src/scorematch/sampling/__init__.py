@@ -1,0 +1,1 @@
+"""Markov chains, their diagnostics, and annealed importance sampling."""

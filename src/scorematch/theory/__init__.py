@@ -1,0 +1,1 @@
+"""Divergences, operators and scale space, computed exactly on grids and tables."""
