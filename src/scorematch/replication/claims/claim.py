@@ -49,3 +49,4 @@ class Topic:
     figures: tuple[str, ...] = ()  # shown besides the claims' own
     tables: tuple[str, ...] = ()  # short tables, shown in full
     errata: tuple[Erratum, ...] = ()
+    findings: Callable[[Tables], list[str]] | None = None  # plain paragraphs computed from the tables
