@@ -1,0 +1,25 @@
+"""Training and held-out patches of photographs: whitened, or quantised to a few levels."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from scorematch.data.patches import Whitening, photographs, quantise, split_patches
+from scorematch.replication.settings import Inputs, Settings, rng_for
+from scorematch.replication.store import Case, DataSet, Sample, save_data
+
+
+def run(settings: Settings, inputs: Inputs, outputs: Mapping[str, Path]) -> None:
+    save_data(outputs["data"], draw_patches(settings))
+
+
+def draw_patches(settings: Settings) -> DataSet:
+    images = photographs(settings["photographs"])
+    rng = rng_for(settings["seed"], settings["name"])
+    train, held_out = split_patches(images, settings["size"], settings["n"], settings["held_out"], rng)
+    whitening = None
+    if "levels" in settings:
+        train, held_out = quantise(train, held_out, settings["levels"])
+    else:
+        whitening = Whitening.fit(train)
+        train, held_out = whitening.apply(train), whitening.apply(held_out)
+    return DataSet({Case(0.0, len(train), 0): Sample(train)}, {0.0: held_out}, whitening=whitening)

@@ -1,0 +1,133 @@
+"""Data sets and fits as .npz files: a JSON header and plain arrays, with no pickle."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scorematch.data.patches import Whitening
+
+Params = dict[str, np.ndarray]
+
+
+class Case(NamedTuple):
+    """Names one training sample. Image patches have no true parameters, and their strength is 0."""
+
+    strength: float
+    n: int
+    replicate: int
+
+
+class Sample(NamedTuple):
+    rows: np.ndarray
+    weights: np.ndarray | None = None  # counts, where repeated rows have been merged
+
+
+@dataclass(frozen=True)
+class DataSet:
+    samples: dict[Case, Sample]
+    held_out: dict[float, np.ndarray]  # by strength
+    truth: dict[float, Params] = field(default_factory=dict)  # by strength; empty for image patches
+    whitening: Whitening | None = None
+
+
+class Patches(NamedTuple):
+    train: np.ndarray
+    held_out: np.ndarray
+    whitening: Whitening | None  # None for quantised patches
+
+
+class Fit(NamedTuple):
+    params: Params
+    status: str
+    evaluations: int
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Fits:
+    """One estimator's fits to the samples of one data set."""
+
+    data: str
+    model: dict[str, Any]  # as in the config; `simulation.build_model` makes the model
+    method: str
+    options: dict[str, Any]
+    cases: dict[Case, Fit]
+
+
+def save_data(path: Path, data: DataSet) -> None:
+    groups = {
+        f"sample{index}": {name: array for name, array in sample._asdict().items() if array is not None}
+        for index, sample in enumerate(data.samples.values())
+    }
+    groups["held_out"] = {str(strength): rows for strength, rows in data.held_out.items()}
+    groups |= {f"truth{index}": params for index, params in enumerate(data.truth.values())}
+    if data.whitening:
+        groups["whitening"] = asdict(data.whitening)
+    _save(path, {"cases": list(data.samples), "strengths": list(data.truth)}, groups)
+
+
+def load_data(path: Path) -> DataSet:
+    header, groups = _load(path)
+    return DataSet(
+        {Case(*case): Sample(**groups[f"sample{index}"]) for index, case in enumerate(header["cases"])},
+        {float(strength): rows for strength, rows in groups["held_out"].items()},
+        {strength: groups[f"truth{index}"] for index, strength in enumerate(header["strengths"])},
+        Whitening(**groups["whitening"]) if "whitening" in groups else None,
+    )
+
+
+def load_patches(path: Path) -> Patches:
+    """A data set of image patches, which has one training sample."""
+    data = load_data(path)
+    ((case, sample),) = data.samples.items()
+    return Patches(sample.rows, data.held_out[case.strength], data.whitening)
+
+
+def save_fits(path: Path, fits: Fits) -> None:
+    results = list(fits.cases.values())
+    header = {
+        "data": fits.data,
+        "model": fits.model,
+        "method": fits.method,
+        "options": fits.options,
+        "cases": list(fits.cases),
+        "outcomes": [result[1:] for result in results],
+    }
+    params = {name: np.stack([result.params[name] for result in results]) for name in results[0].params}
+    _save(path, header, {"params": params})
+
+
+def load_fits(path: Path) -> Fits:
+    header, groups = _load(path)
+    cases = {
+        Case(*case): Fit({name: stack[index] for name, stack in groups["params"].items()}, *outcome)
+        for index, (case, outcome) in enumerate(zip(header["cases"], header["outcomes"], strict=True))
+    }
+    return Fits(header["data"], header["model"], header["method"], header["options"], cases)
+
+
+def load_fit(path: Path) -> Fit:
+    """The one fit to a data set of image patches."""
+    (fit,) = load_fits(path).cases.values()
+    return fit
+
+
+def _save(path: Path, header: dict[str, Any], groups: dict[str, Params]) -> None:
+    arrays: dict[str, Any] = {
+        f"{group}:{name}": array for group, members in groups.items() for name, array in members.items()
+    }
+    with path.open("wb") as file:
+        np.savez(file, header=json.dumps(header), **arrays)
+
+
+def _load(path: Path) -> tuple[dict[str, Any], dict[str, Params]]:
+    groups: dict[str, Params] = {}
+    with np.load(path) as archive:
+        for key in archive.files:
+            if key != "header":
+                group, name = key.split(":")
+                groups.setdefault(group, {})[name] = archive[key]
+        return json.loads(archive["header"].item()), groups
