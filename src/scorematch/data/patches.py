@@ -30,6 +30,7 @@ def split_patches(
 
     Held-out patches come from the right quarter of each image and training patches from the rest (from all
     of it when `n_held_out` is 0). Exactly flat patches are never drawn: a point mass has no density.
+    Nor are patches with a NaN, which marks a transparent pixel.
     """
     if size < 2:
         raise ValueError(f"The patch size must be at least 2, not {size}.")
@@ -47,14 +48,16 @@ def count_patches(images: Sequence[np.ndarray], size: int) -> int:
 
 
 def _textured_corners(image: np.ndarray, size: int) -> np.ndarray:
-    """A mask over top-left corners, true where the patch is not flat."""
+    """A mask over top-left corners, true where the patch is not flat and has no NaN."""
     rows, columns = (max(length - size + 1, 0) for length in image.shape)
     if not rows or not columns:
         return np.zeros((0, 0), dtype=bool)
     origin = -(size // 2)
-    highest = ndimage.maximum_filter(image, size, origin=origin)
-    lowest = ndimage.minimum_filter(image, size, origin=origin)
-    return (highest > lowest)[:rows, :columns]
+    known = np.nan_to_num(image)
+    highest = ndimage.maximum_filter(known, size, origin=origin)
+    lowest = ndimage.minimum_filter(known, size, origin=origin)
+    holed = ndimage.maximum_filter(np.isnan(image), size, origin=origin)
+    return ((highest > lowest) & ~holed)[:rows, :columns]
 
 
 def _draw(regions: list[np.ndarray], size: int, n: int, rng: np.random.Generator, role: str) -> np.ndarray:

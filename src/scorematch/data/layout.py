@@ -1,0 +1,189 @@
+"""Find the table among a sheet's rows: titles above it, its header, its row names and totals below it."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from scorematch.data.cells import MISSING, MOSTLY, any_number
+
+Rows = dict[int, list[str]]  # by row number, counted from 1 as a spreadsheet does
+
+SAMPLE_ROWS = 500
+# What pandas and R's readr call a row-name column once they have read it and saved it again.
+_ROW_NAME_HEADERS = ("", "Unnamed: 0", "...1")
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+def find_table(rows: Rows, header_row: int | None) -> tuple[pd.DataFrame, list[str]]:
+    """The cells as text, under their column names and indexed by row number, and notes on what was skipped.
+
+    `header_row` is the number of the row with the names, 0 if there is none, or None to work that out.
+    """
+    rows = {number: row for number, row in rows.items() if any(row)}
+    if not rows:
+        raise ValueError("The file is empty. Save or export the table again.")
+    if header_row and header_row not in rows:
+        raise ValueError(f"Row {header_row} is empty or absent, so it is not the header. Check --header-row.")
+    used = _used_positions([row for number, row in rows.items() if number > (header_row or 0)])
+    top = _first_full_row(rows, used) if header_row is None else header_row or min(rows)
+    above = [number for number in rows if number < top]
+    below = {number: row for number, row in rows.items() if number > top}
+    sample = list(below.values())[:SAMPLE_ROWS]
+    names = ["", *rows[top]] if _lacks_row_name_header(rows[top], sample, used) else rows[top]
+    has_header = _is_header(names, sample, top) if header_row is None else header_row > 0
+
+    notes = []
+    if above and not has_header:
+        raise ValueError(
+            f"Row {above[-1]} ({_quoted(rows[above[-1]])}) fills only some of the columns, and no header "
+            "follows it. Delete it if it is a title, give every column a name if it is the header, or say "
+            "which row holds the names with --header-row (0 for none)."
+        )
+    if above:
+        notes.append(f"Skipped the title above the header in row {top}: {_quoted(rows[above[0]])}.")
+    if not has_header:
+        below, names = rows, [f"x{position + 1}" for position in range(used[-1] + 1)]
+        notes.append(f"Row {top} is read as data, and the columns are named x1, x2, ... (see --header-row).")
+    elif not below:
+        raise ValueError(f"There is a header ({_quoted(names)}) but no rows of data. Export the table again.")
+    elif header_row is None:
+        _refuse_second_header(below, top)
+    if blank := max(below) - min(below) + 1 - len(below):
+        notes.append(f"Skipped {blank:,} blank row{'s' * (blank > 1)}.")
+
+    _refuse_ragged(below, len(names), used[-1] + 1 if used else 0)
+    _refuse_summary(below)
+    padded = [(row + [""] * len(names))[: len(names)] for row in below.values()]
+    cells = pd.DataFrame(np.array(padded, dtype=object), index=pd.Index(below, name="row"), dtype=object)
+    cells = cells[[position for position, name in enumerate(names) if name or cells[position].any()]]
+    first = cells.columns[0]
+    if names[first] in _ROW_NAME_HEADERS and cells.shape[1] > 1 and _may_be_row_names(list(cells[first])):
+        cells = cells.drop(columns=first)
+        notes.append("The first column has no name, so it is read as row names and left out.")
+    cells.columns = [names[position] or f"x{position + 1}" for position in cells.columns]
+    if cells.columns.has_duplicates:
+        name = cells.columns[cells.columns.duplicated()][0]
+        raise ValueError(f"Two columns are named {name!r} in row {top}. Give each column its own name.")
+    return cells, notes
+
+
+def _quoted(row: list[str]) -> str:
+    text = ", ".join(cell for cell in row if cell)
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def _used_positions(rows: list[list[str]]) -> list[int]:
+    """The positions that most rows fill."""
+    sample = rows[:SAMPLE_ROWS]
+    counts = Counter(position for row in sample for position, cell in enumerate(row) if cell)
+    return sorted(position for position, n in counts.items() if 2 * n > len(sample)) or sorted(counts)
+
+
+def _first_full_row(rows: Rows, used: list[int]) -> int:
+    """The first row that has a cell for every column in use, that of the row names aside."""
+    listed = list(rows.values())
+    for position, (number, row) in enumerate(rows.items()):
+        if all(column < len(row) and row[column] for column in used[1:] or used):
+            return number
+        if _lacks_row_name_header(row, listed[position + 1 : position + SAMPLE_ROWS], used):
+            return number
+    return min(rows)
+
+
+def _lacks_row_name_header(row: list[str], below: list[list[str]], used: list[int]) -> bool:
+    """Whether the header is one cell short, as R's write.table leaves it."""
+    if not used or not 1 < len(row) == used[-1] or not all(row):
+        return False
+    firsts = [cells[0] for cells in below]
+    return len(set(firsts)) == len(firsts) and _may_be_row_names(firsts)
+
+
+def _may_be_row_names(cells: list[str]) -> bool:
+    """Row names are text or whole numbers, and more varied than a column of states."""
+    values = [any_number(cell) for cell in cells[:SAMPLE_ROWS]]
+    return len(set(cells)) > min(2, len(cells) - 1) and all(v is None or v.is_integer() for v in values)
+
+
+def _votes(row: list[str], below: list[list[str]]) -> Counter[str]:
+    """How many cells are like the `data` beneath them, `text` unlike it, or an `odd` number."""
+    votes: Counter[str] = Counter()
+    for cell, column in zip(row, zip_longest(*below, fillvalue=""), strict=False):
+        seen = [other.casefold() for other in column if other.casefold() not in MISSING]
+        if cell.casefold() in MISSING or not seen:
+            continue
+        values = [value for value in map(any_number, seen) if value is not None]
+        numeric, value = len(values) >= MOSTLY * len(seen), any_number(cell)
+        if numeric and value is not None:
+            low, high = min(values), max(values)
+            votes["data" if 2 * low - high <= value <= 2 * high - low else "odd"] += 1
+        elif not numeric and cell.casefold() in seen:
+            votes["data"] += 1
+        elif numeric or 2 * len(set(seen)) <= len(seen):  # a column of identifiers tells nothing
+            votes["text"] += 1
+    return votes
+
+
+def _is_header(row: list[str], below: list[list[str]], number: int) -> bool:
+    votes = _votes(row, below)
+    if _counts_up(row[1:]) and any_number(row[0]) is None:
+        if not row[0] or len(row) > 4 or not _occurs_below(row, below):
+            return True
+    elif _counts_up(row):  # pandas' default names, or years
+        if not _occurs_below(row, below):
+            return True
+    elif votes["text"] + votes["odd"] > votes["data"] or not votes:
+        return True
+    elif 4 * (votes["text"] + votes["odd"]) <= votes["data"] and not _names_numbers(row, below):
+        return False
+    raise ValueError(
+        f"Row {number} ({_quoted(row)}) may hold column names or data. "
+        f"Pass --header-row {number} if it holds names, or --header-row 0 if it holds data."
+    )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
+        return False
+    return [int(cell) - int(cells[0]) for cell in cells] == list(range(len(cells)))
+
+
+def _occurs_below(row: list[str], below: list[list[str]]) -> bool:
+    """Whether the row's last cell recurs in its column."""
+    return any(other[len(row) - 1 : len(row)] == row[-1:] for other in below)
+
+
+def _names_numbers(row: list[str], below: list[list[str]]) -> bool:
+    """Whether some cell is text above a column of numbers."""
+    return any(
+        cell.casefold() not in MISSING and any_number(cell) is None and any_number(under) is not None
+        for cell, under in zip(row, below[0], strict=False)
+    )
+
+
+def _refuse_second_header(below: Rows, top: int) -> None:
+    (number, row), *rest = list(below.items())[:SAMPLE_ROWS]
+    votes = _votes(row, [cells for _, cells in rest])
+    if votes["text"] >= 2 and votes["text"] == votes.total():
+        raise ValueError(
+            f"Rows {top} and {number} ({_quoted(row)}) both look like headers. If row {top} is a title, "
+            f"pass --header-row {number}; if row {number} holds units, delete it."
+        )
+
+
+def _refuse_ragged(rows: Rows, named: int, needed: int) -> None:
+    for number, row in rows.items():
+        if len(row) < needed or any(row[named:]):
+            raise ValueError(
+                f"Row {number} ({_quoted(row)}) has {len(row)} cell{'s' * (len(row) > 1)}, but the table has "
+                f"{named} columns. Look for a lost or extra separator, or delete the row if it is a remark."
+            )
+
+
+def _refuse_summary(rows: Rows) -> None:
+    *others, last = rows.values()
+    for position, cell in enumerate(last):
+        if _SUMMARY.fullmatch(cell) and all(row[position : position + 1] != [cell] for row in others):
+            raise ValueError(f"Row {max(rows)} is labelled {cell!r}: a summary, not a sample. Delete it.")

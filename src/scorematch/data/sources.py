@@ -1,0 +1,206 @@
+"""Turn a user's table, alignment or images into data that `fit` takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scorematch.data import images
+from scorematch.data.patches import HELD_OUT_SHARE, Whitening, count_patches, quantise, split_patches
+from scorematch.data.tables import read_sheet
+
+ALIGNMENT_SUFFIXES = (".fasta", ".fas", ".fa", ".faa", ".fna", ".afa", ".mfa", ".a2m", ".a3m")
+DEFAULT_PATCHES = 50_000
+
+
+def _option(*kinds: str) -> Any:
+    return field(default=None, metadata={"kinds": kinds})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a source. Each is an option of `scorematch fit`, described in docs/own-data.md."""
+
+    columns: Sequence[str] | None = _option("table", "alignment")
+    exclude: Sequence[str] | None = _option("table", "alignment")
+    weights: str | None = _option("table")
+    drop_incomplete: bool | None = _option("table")
+    states: Sequence[Any] | None = _option("table")
+    missing: Sequence[str] | None = _option("table")
+    header_row: int | None = _option("table")
+    sheet: str | None = _option("table")
+    decimal: str | None = _option("table")
+    encoding: str | None = _option("table")
+    identity: float | None = _option("alignment")
+    patch_size: int | None = _option("images")
+    patches: int | None = _option("images")
+    levels: int | None = _option("images")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What a file holds, ready for `fit`."""
+
+    kind: str  # "table", "alignment" or "images"
+    data: pd.DataFrame
+    notes: list[str]  # what was skipped or assumed, for the user to read
+    weights: np.ndarray | None = None
+    states: list[Any] | None = None
+    whitening: Whitening | None = None
+    held_out: pd.DataFrame | None = None
+
+
+def source_kind(path: Path) -> str:
+    """Whether the path names a "table", an "alignment" or "images"."""
+    if path.is_dir() or path.suffix.lower() in images.SUFFIXES:
+        return "images"
+    return "alignment" if path.suffix.lower() in ALIGNMENT_SUFFIXES else "table"
+
+
+def read_source(path: Path | str, *, seed: int = 0, held_out_patches: int = 0, **options: Any) -> Source:
+    """Read a table, an alignment, an image or a folder of images. `options` are those of `ReadOptions`.
+
+    Images give whitened patches or, with `levels`, quantised ones; `held_out_patches` more come from pixels
+    that the others never touch. Every problem is a ValueError that starts with the path.
+    """
+    path, chosen = Path(path), ReadOptions(**options)
+    try:
+        if not path.exists():
+            raise ValueError("There is no such file or folder. Check the path.")
+        kind = source_kind(path)
+        _refuse_foreign_options(chosen, kind)
+        if kind == "images":
+            return _image_source(path, chosen, held_out_patches, np.random.default_rng(seed))
+        return _table_source(path, chosen) if kind == "table" else _alignment_source(path, chosen)
+    except (ValueError, OSError) as error:
+        reason = str(getattr(error, "strerror", None) or error)
+        raise ValueError(f"{path}: {reason.removeprefix(f'{path}: ')}") from error
+
+
+def _refuse_foreign_options(options: ReadOptions, kind: str) -> None:
+    for option in fields(options):
+        value = getattr(options, option.name)
+        if kind not in option.metadata["kinds"] and value is not None and value is not False:
+            what = {"table": "a table", "alignment": "an alignment", "images": "images"}[kind]
+            raise ValueError(f"--{option.name.replace('_', '-')} does not apply to {what}. Leave it out.")
+
+
+def find_columns(wanted: Sequence[object], available: Sequence[Any]) -> list[Any]:
+    """The columns with these names, in any letter case. A name may also be several, joined by commas."""
+    exact = {str(column): column for column in available}
+    folded = {name.casefold(): column for name, column in exact.items()}
+    found = []
+    for text in map(str, wanted):
+        for name in [text] if text.strip().casefold() in folded else text.split(","):
+            name = name.strip()
+            if name.casefold() not in folded:
+                close = get_close_matches(name, exact, n=1)
+                listed = ", ".join(map(repr, list(exact)[:20])) + ", ..." * (len(exact) > 20)
+                advice = f"Did you mean {close[0]!r}?" if close else f"The columns are {listed}."
+                raise ValueError(f"There is no column {name!r}. {advice}")
+            found.append(exact.get(name, folded[name.casefold()]))
+    return found
+
+
+def _selected(available: Sequence[Any], options: ReadOptions, reserved: Sequence[str] = ()) -> list[Any]:
+    left_out = [*find_columns(options.exclude or (), available), *reserved]
+    wanted = find_columns(options.columns, available) if options.columns else available
+    selected = [column for column in dict.fromkeys(wanted) if column not in left_out]
+    if not selected:
+        raise ValueError("No column is left to fit. Check --columns, --exclude and --weights.")
+    return selected
+
+
+def _table_source(path: Path, options: ReadOptions) -> Source:
+    sheet = read_sheet(path, options.header_row, options.sheet, options.encoding)
+    available = list(sheet.cells.columns)
+    counts = [] if options.weights is None else find_columns([options.weights], available)
+    if len(counts) > 1:
+        raise ValueError(f"--weights takes one column, not {options.weights!r}.")
+    columns = _selected(available, options, counts)
+    frame = sheet.values(columns + counts, options.decimal, options.missing or (), bool(options.states))
+    frame, notes = _complete_rows(frame, bool(options.drop_incomplete))
+    return Source(
+        "table",
+        frame[columns],
+        sheet.notes + notes,
+        weights=_weights(frame[counts[0]]) if counts else None,
+        states=list(options.states) if options.states else None,
+    )
+
+
+def _complete_rows(frame: pd.DataFrame, drop: bool) -> tuple[pd.DataFrame, list[str]]:
+    absent = frame.isna()
+    incomplete = absent.any(axis=1)
+    if not incomplete.any():
+        return frame, []
+    if absent.all().any():
+        raise ValueError(f"Column {absent.all().idxmax()!r} has no values. Leave it out with --exclude.")
+    if incomplete.all():
+        raise ValueError(
+            f"Every row has a missing value, most often in column {absent.sum().idxmax()!r}. "
+            "Leave that column out with --exclude."
+        )
+    share = f"{incomplete.sum():,} of {len(frame):,} rows"
+    if not drop:
+        row = incomplete.idxmax()
+        raise ValueError(
+            f"Column {absent.loc[row].idxmax()!r} has a missing value in row {row} (incomplete: {share}). "
+            "Fill it in, drop such rows with --drop-incomplete, or leave the column out with --exclude."
+        )
+    return frame[~incomplete], [f"Dropped {share} for missing values."]
+
+
+def _weights(column: pd.Series) -> np.ndarray:
+    weights = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float)
+    bad = ~np.isfinite(weights) | (weights < 0)
+    if bad.any():
+        row = column.index[bad.argmax()]
+        raise ValueError(
+            f"The weights column {column.name!r} has {column[row]} in row {row}. "
+            "Weights are counts: make each a finite number that is not negative."
+        )
+    return weights
+
+
+def _alignment_source(path: Path, options: ReadOptions) -> Source:
+    from scorematch.data.alignments import read_alignment, sequence_weights  # Biopython is slow to import
+
+    alignment = read_alignment(path)
+    identity = 0.8 if options.identity is None else options.identity
+    weights = sequence_weights(alignment, identity=identity)
+    note = (
+        f"Sequences at least {identity:.0%} identical share their weight: "
+        f"{len(weights):,} sequences count as {weights.sum():,.1f}."
+    )
+    data = alignment.sequences[_selected(list(alignment.sequences.columns), options)]
+    return Source("alignment", data, [note], weights=weights, states=list(alignment.states))
+
+
+def _image_source(path: Path, options: ReadOptions, n_held_out: int, rng: np.random.Generator) -> Source:
+    size = options.patch_size
+    if size is None:
+        size = 8 if options.levels is None else 4
+    pictures, notes = images.read_images(path, size)
+    n = options.patches
+    if n is None:
+        share = HELD_OUT_SHARE if n_held_out else 0.0
+        training = [picture[:, : picture.shape[1] - int(share * picture.shape[1])] for picture in pictures]
+        n = max(1, min(DEFAULT_PATCHES, count_patches(training, max(size, 2))))
+    train, held_out = split_patches(pictures, size, n, n_held_out, rng)
+    notes.append(f"Drew {n:,} patches of {size} x {size} pixels from {len(pictures)} image(s).")
+    whitening, states = None, None
+    if options.levels is None:
+        whitening = Whitening.fit(train)
+        train, held_out = whitening.apply(train), whitening.apply(held_out)
+        names = [f"z{i}" for i in range(1, size * size)]
+    else:
+        train, held_out = quantise(train, held_out, options.levels)
+        states = list(range(options.levels))
+        names = [f"r{row + 1}c{column + 1}" for row, column in np.ndindex(size, size)]
+    source = Source("images", pd.DataFrame(train, columns=names), notes, states=states, whitening=whitening)
+    return replace(source, held_out=pd.DataFrame(held_out, columns=names)) if n_held_out else source
