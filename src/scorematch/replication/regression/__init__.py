@@ -1,0 +1,1 @@
+"""Results against the committed references: tables under tolerances, pictures pixel by pixel."""

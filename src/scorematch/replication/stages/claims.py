@@ -1,0 +1,25 @@
+"""The table of verdicts."""
+
+import pandas as pd
+
+from scorematch.plain_text import spreadsheet_safe
+from scorematch.replication.claims.verdicts import judge_all
+from scorematch.replication.settings import Inputs, Settings
+from scorematch.replication.table_files import read_tables
+
+
+def run(settings: Settings, inputs: Inputs, outputs: Inputs) -> None:
+    rows = [
+        {
+            "id": claim.id,
+            "source": claim.source,
+            "claim": claim.claim,
+            "measure": claim.measure,
+            "value": finding.value,
+            "rule": claim.rule,
+            "verdict": finding.verdict,
+            "evidence": f"tables/{claim.table}.csv",
+        }
+        for claim, finding, _ in judge_all(read_tables(inputs))
+    ]
+    spreadsheet_safe(pd.DataFrame(rows)).to_csv(outputs["claims"], index=False)
