@@ -1,0 +1,36 @@
+"""Accuracy against cost on the same simulated samples: the squared error relative to maximum likelihood
+(median and 95% interval) against the CPU time of one fit. The lower left is best."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from scorematch.replication import style
+from scorematch.replication.figures.estimator_marks import (
+    by_estimator,
+    draw_medians,
+    estimator_legend,
+    grid_of,
+    plain_log_scale,
+    title,
+)
+
+
+def draw(contest: pd.DataFrame, contest_times: pd.DataFrame) -> Figure:
+    table = contest.merge(contest_times, on=["problem", "method"])
+    table["discrete"] = table.model.isin(["ising", "potts", "rbm"])
+    problems = table.groupby(["discrete", "model", "problem"])
+    figure, panels = grid_of(len(problems), 4, 2.3)
+    for axes, ((*_, problem), rows) in zip(panels, problems, strict=True):
+        for method, row in by_estimator(rows):
+            ratios = row[["variance_ratio", "ratio_low", "ratio_high"]]
+            draw_medians(axes, method, 1000 * row.cpu_seconds, ratios, joined=False)
+        axes.axhline(1, **style.GUIDE)
+        axes.set(xscale="log", xlim=(500 * table.cpu_seconds.min(), 2000 * table.cpu_seconds.max()))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.set_title(f"{title(problem)}\nn = {rows.n.iloc[0]:,}")
+        plain_log_scale(axes)
+        axes.set_xlabel("CPU time (ms)")
+    for axes in panels[::4]:
+        axes.set_ylabel("squared error relative to ML")
+    estimator_legend(figure, table, "most fits failed")
+    return figure
