@@ -75,13 +75,12 @@ def parse_column(column: pd.Series, decimal: str, missing: frozenset[str], label
     A little text among numbers is a slip and raises, unless `labels` says that the cells are known states.
     """
     codes, distinct = pd.factorize(column.to_numpy())
-    absent = np.array([cell.casefold() in missing for cell in distinct])[codes]
     values = np.array([number(cell, decimal) for cell in distinct], dtype=float)[codes]
+    absent = np.array([cell.casefold() in missing for cell in distinct])[codes] | among(values, missing)
     values[absent] = np.nan
     text = np.isnan(values) & ~absent
     if not text.any():
-        whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
-        return pd.Series(values.astype(np.int64) if whole else values, index=column.index)
+        return pd.Series(values, index=column.index)
     if not labels and 1 - text.sum() / (~absent).sum() >= MOSTLY:
         row = column.index[text.argmax()]
         raise ValueError(
@@ -89,3 +88,15 @@ def parse_column(column: pd.Series, decimal: str, missing: frozenset[str], label
             "or name its text with --missing if it marks a missing value, or with --states if it is a state."
         )
     return column.mask(absent)
+
+
+def among(values: np.ndarray, codes: frozenset[str]) -> np.ndarray:
+    """Where the values equal one of the codes that are numbers, however it is spelled."""
+    return np.isin(values, [value for value in map(any_number, codes) if value is not None])
+
+
+def whole_if_possible(column: pd.Series) -> pd.Series:
+    """Integers in place of floats that are all whole, so that a state prints as 1 and not as 1.0."""
+    if column.dtype == np.float64 and ((column.abs() < 2**53) & (column == column.round())).all():
+        return column.astype(np.int64)
+    return column

@@ -6,7 +6,7 @@ from pathlib import Path
 import imagecodecs
 import numpy as np
 import tifffile
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 LUMINANCE = np.array([0.2125, 0.7154, 0.0721])  # as in scikit-image's rgb2gray
@@ -50,6 +50,10 @@ def read_image(path: Path) -> tuple[np.ndarray, int]:
             if path.suffix.lower() in (".tif", ".tiff") and (deep := _deep_tiff(path)):
                 return deep
             return _common_image(path)
+    except UnidentifiedImageError:
+        raise ValueError(
+            f"The image {path.name!r} is truncated, or is not a PNG, JPEG or TIFF. Replace or remove it."
+        ) from None
     except Exception as error:  # each decoder has exceptions of its own for a damaged file
         raise ValueError(
             f"The image {path.name!r} is truncated or cannot be decoded ({error}). Replace or remove it."
@@ -57,7 +61,8 @@ def read_image(path: Path) -> tuple[np.ndarray, int]:
 
 
 def _common_image(path: Path) -> tuple[np.ndarray, int]:
-    with Image.open(path, formats=("PNG", "JPEG", "TIFF")) as image:
+    # Given the path itself, Pillow maps an uncompressed TIFF into memory and scrambles it if it is rotated.
+    with path.open("rb") as file, Image.open(file, formats=("PNG", "JPEG", "TIFF")) as image:
         frames = getattr(image, "n_frames", 1)
         image.load()
         if image.format == "PNG":  # Pillow would cut 16-bit colour to 8 bits

@@ -59,10 +59,11 @@ def find_table(rows: Rows, header_row: int | None) -> tuple[pd.DataFrame, list[s
     padded = [(row + [""] * len(names))[: len(names)] for row in below.values()]
     cells = pd.DataFrame(np.array(padded, dtype=object), index=pd.Index(below, name="row"), dtype=object)
     cells = cells[[position for position, name in enumerate(names) if name or cells[position].any()]]
-    first = cells.columns[0]
-    if names[first] in _ROW_NAME_HEADERS and cells.shape[1] > 1 and _may_be_row_names(list(cells[first])):
-        cells = cells.drop(columns=first)
-        notes.append("The first column has no name, so it is read as row names and left out.")
+    for position in cells.columns[:-1]:
+        if names[position] not in _ROW_NAME_HEADERS or not _may_be_row_names(list(cells[position])):
+            break
+        cells = cells.drop(columns=position)
+        notes.append(f"Column {position + 1} has no name, so it is read as row names and left out.")
     cells.columns = [names[position] or f"x{position + 1}" for position in cells.columns]
     if cells.columns.has_duplicates:
         name = cells.columns[cells.columns.duplicated()][0]

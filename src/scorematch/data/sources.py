@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scorematch.data import images
+from scorematch.data.cells import whole_if_possible
 from scorematch.data.patches import HELD_OUT_SHARE, Whitening, count_patches, quantise, split_patches
 from scorematch.data.tables import read_sheet
 
@@ -78,7 +79,7 @@ def read_source(path: Path | str, *, seed: int = 0, held_out_patches: int = 0, *
         return _table_source(path, chosen) if kind == "table" else _alignment_source(path, chosen)
     except (ValueError, OSError) as error:
         reason = str(getattr(error, "strerror", None) or error)
-        raise ValueError(f"{path}: {reason.removeprefix(f'{path}: ')}") from error
+        raise ValueError(f"{path}: {reason.removeprefix(f'{path.name}: ')}") from error
 
 
 def _refuse_foreign_options(options: ReadOptions, kind: str) -> None:
@@ -126,7 +127,7 @@ def _table_source(path: Path, options: ReadOptions) -> Source:
     frame, notes = _complete_rows(frame, bool(options.drop_incomplete))
     return Source(
         "table",
-        frame[columns],
+        frame[columns].apply(whole_if_possible),
         sheet.notes + notes,
         weights=_weights(frame[counts[0]]) if counts else None,
         states=list(options.states) if options.states else None,
@@ -178,7 +179,7 @@ def _alignment_source(path: Path, options: ReadOptions) -> Source:
         f"{len(weights):,} sequences count as {weights.sum():,.1f}."
     )
     data = alignment.sequences[_selected(list(alignment.sequences.columns), options)]
-    return Source("alignment", data, [note], weights=weights, states=list(alignment.states))
+    return Source("alignment", data, [*alignment.notes, note], weights=weights, states=list(alignment.states))
 
 
 def _image_source(path: Path, options: ReadOptions, n_held_out: int, rng: np.random.Generator) -> Source:

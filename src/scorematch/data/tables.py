@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scorematch.data.cells import MISSING, decimal_mark, parse_column
+from scorematch.data.cells import MISSING, among, decimal_mark, parse_column
 from scorematch.data.layout import SAMPLE_ROWS, Rows, find_table
 
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -37,7 +37,9 @@ class Sheet:
         mark = decimal or decimal_mark(text, self.semicolons)
         absent = MISSING | {str(code).casefold() for code in missing}
         parsed = {
-            name: parse_column(column, mark, absent, labels) if name in text else column
+            name: parse_column(column, mark, absent, labels)
+            if name in text
+            else column.mask(among(column.to_numpy(), absent))
             for name, column in cells.items()
         }
         frame = pd.DataFrame(parsed)
