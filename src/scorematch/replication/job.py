@@ -1,4 +1,4 @@
-"""Runs one stage in a process of its own: ``python -m scorematch.replication.job STAGE SETTINGS FILES``."""
+"""Runs one stage in a process of its own: ``python -m scorematch.replication.job FILES JOB``."""
 
 import argparse
 import importlib
@@ -23,14 +23,22 @@ def run(stage: str, settings: Settings, inputs: Inputs, outputs: Mapping[str, Pa
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage")
-    parser.add_argument("settings", type=json.loads, help="a JSON object")
-    parser.add_argument("files", type=json.loads, help='{"inputs": {name: path}, "outputs": {name: path}}')
+    parser.add_argument("files", type=json.loads, help="JSON: inputs and outputs, each {name: path}")
+    parser.add_argument("job", type=json.loads, help="JSON: stage, settings and optionally user_files")
     arguments = parser.parse_args()
-    inputs, outputs = (
-        {name: Path(path) for name, path in arguments.files[side].items()} for side in ("inputs", "outputs")
-    )
-    run(arguments.stage, arguments.settings, inputs, outputs)
+    files, job = arguments.files, arguments.job
+    user_files = job.get("user_files", {})
+    try:
+        run(job["stage"], job["settings"], _paths(files["inputs"] | user_files), _paths(files["outputs"]))
+    except (ValueError, OSError) as error:
+        # In a user's file the message is the whole story. Anywhere else it is a bug, and needs its traceback.
+        if user_files:
+            raise SystemExit(str(error)) from error
+        raise
+
+
+def _paths(names: Mapping[str, str]) -> dict[str, Path]:
+    return {name: Path(path) for name, path in names.items()}
 
 
 if __name__ == "__main__":

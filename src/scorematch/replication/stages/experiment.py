@@ -11,7 +11,7 @@ from scorematch.replication.settings import Inputs, Settings
 
 
 def run(settings: Settings, inputs: Inputs, outputs: Mapping[str, Path]) -> None:
-    """``settings`` holds the ``experiment``'s name and its own ``settings``; ``outputs`` is keyed by table."""
+    """``settings`` names the ``experiment`` and holds its ``settings``. Outputs are keyed by table."""
     name = settings["experiment"]
     module = importlib.import_module(f"scorematch.replication.experiments.{name}")
     tables = module.run(settings["settings"], inputs)

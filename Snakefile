@@ -1,0 +1,39 @@
+# data -> fits -> tables -> verdicts and figures -> report. See docs/pipeline.md.
+
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config.yaml"
+
+
+report: "workflow/captions/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+
+
+pathvars:
+    results=config["folders"]["results"],
+    figures=config["folders"]["figures"],
+
+
+include: "workflow/rules/data.smk"
+include: "workflow/rules/experiments.smk"
+include: "workflow/rules/datasets.smk"
+include: "workflow/rules/presentation.smk"
+include: "workflow/rules/check.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.fits.input,
+        rules.tables.output,
+        rules.figures.input,
+        rules.datasets.input,
+        rules.report.output,
+        rules.check.output,
+    message:
+        f"Finished. Open {config['folders']['results']}/report.html"

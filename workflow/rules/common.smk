@@ -1,0 +1,98 @@
+# The validated config, the plan made from it, and what all rules share.
+
+import json
+import re
+import sys
+
+import yaml
+from snakemake.settings.types import DeploymentMethod
+
+from scorematch.replication import catalogue
+from scorematch.replication.planning.configuration import ConfigError, validated
+from scorematch.replication.planning.plan import Plan, job
+
+try:
+    config.update(validated(config, ROOT))
+except ConfigError as error:
+    sys.exit(str(error))
+
+plan = Plan(config, ROOT, yaml.safe_load((ROOT / "workflow" / "costs.yaml").read_bytes()))
+
+# The name that environment.yml gives its environment. It is used only with --sdm conda.
+ENVIRONMENT = "scorematch"
+PYTHON = (
+    "python" if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method else sys.executable
+)
+
+LOGGED = "{params.runner:q} {params.job:q} >{log:q} 2>&1"
+SHOWN = "{params.runner:q} {params.job:q} 2>&1 | tee {log:q}"
+
+
+def runner(wildcards, input, output):
+    """Snakemake does not track a parameter that takes `input`, so a moved interpreter reruns nothing."""
+    files = {"inputs": dict(input.items()), "outputs": dict(output.items())}
+    return [PYTHON, "-P", "-m", "scorematch.replication.job", json.dumps(files)]
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def fit_name(wildcards):
+    return f"fits/{wildcards.name}"
+
+
+def artefact_files(names):
+    return {name: f"<results>/{name}.npz" for name in names}
+
+
+def table_files(names):
+    return {f"tables/{name}": f"<results>/tables/{name}.csv" for name in names}
+
+
+def figure_files(names):
+    return {f"figures/{name}": f"<figures>/{name}.png" for name in names}
+
+
+def dataset_files(names):
+    return {
+        f"datasets/{name}/{part}": path
+        for name in names
+        for part, path in {
+            "table": f"<results>/datasets/{name}/comparison.csv",
+            "notes": f"<results>/datasets/{name}/notes.json",
+            "figure": f"<figures>/datasets/{name}.png",
+        }.items()
+    }
+
+
+def rst_text(text):
+    """Captions are plain text, and Snakemake's report reads reStructuredText."""
+    return re.sub(r"([\\*`|_])", r"\\\1", text)
+
+
+def table_captions(experiment):
+    tables = catalogue.experiments()[experiment].tables
+    return "\n\n".join(f"``{table.name}``: {rst_text(table.caption)}" for table in tables)
+
+
+def figure_experiment(wildcards):
+    return catalogue.tables()[catalogue.figures()[wildcards.name].tables[0]].experiment
+
+
+def command_line():
+    """How a reader starts this same run again, from this folder."""
+    here = Path.cwd()
+    files = [Path(file).resolve() for file in workflow.overwrite_configfiles]
+    command = ["snakemake", "--cores", "all"]
+    if ROOT.resolve() != here:
+        command = ["scorematch", "reproduce", "--cores", "all"]
+        if files[:1] == [ROOT.resolve() / "workflow" / "quick.yaml"]:
+            command.append("--quick")
+            del files[0]
+    if files:
+        command.append("--configfile")
+        command += [str(file.relative_to(here) if file.is_relative_to(here) else file) for file in files]
+    if overrides := workflow.config_settings.config_args:
+        command += ["--config", *overrides]
+    return command

@@ -1,0 +1,93 @@
+# Data sets, and one job of fits for each data set and estimator, with the replicates inside.
+
+
+rule synthetic_data:
+    input:
+        artefact_files(plan.data_sets("synthetic_data")).values(),
+
+
+rule image_patches:
+    input:
+        artefact_files(plan.data_sets("image_patches")).values(),
+
+
+rule fits:
+    input:
+        artefact_files(plan.fits).values(),
+
+
+rule draw_samples:
+    output:
+        data="<results>/data/{name}.npz",
+    log:
+        "<results>/logs/data/{name}.log",
+    benchmark:
+        "<results>/benchmarks/data/{name}.tsv"
+    wildcard_constraints:
+        name=one_of(config["synthetic_data"]),
+    priority: lambda wildcards: plan.priority(f"data/{wildcards.name}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        runner=runner,
+        job=lambda wildcards: plan.artefact_job("synthetic_data", f"data/{wildcards.name}"),
+    message:
+        "Drawing the samples of {wildcards.name}"
+    shell:
+        LOGGED
+
+
+rule cut_patches:
+    output:
+        data="<results>/data/{name}.npz",
+    log:
+        "<results>/logs/data/{name}.log",
+    benchmark:
+        "<results>/benchmarks/data/{name}.tsv"
+    wildcard_constraints:
+        name=one_of(config["image_patches"]),
+    priority: lambda wildcards: plan.priority(f"data/{wildcards.name}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        runner=runner,
+        job=lambda wildcards: plan.artefact_job("image_patches", f"data/{wildcards.name}"),
+    message:
+        "Cutting the patches of {wildcards.name}"
+    shell:
+        LOGGED
+
+
+rule fit:
+    input:
+        data=lambda wildcards: f"<results>/{plan.inputs_of(fit_name(wildcards))[0]}.npz",
+    output:
+        fits="<results>/fits/{name}.npz",
+    log:
+        "<results>/logs/fits/{name}.log",
+    benchmark:
+        "<results>/benchmarks/fits/{name}.tsv"
+    wildcard_constraints:
+        name=one_of(name.removeprefix("fits/") for name in plan.fits),
+    priority: lambda wildcards: plan.priority(fit_name(wildcards))
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=240,
+    params:
+        runner=runner,
+        job=lambda wildcards: plan.artefact_job("fit", fit_name(wildcards)),
+    message:
+        "Fitting {wildcards.name}"
+    shell:
+        LOGGED

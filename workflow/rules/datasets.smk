@@ -1,0 +1,74 @@
+# The user's own data: every applicable estimator on each entry of `datasets:`.
+
+
+rule datasets:
+    input:
+        dataset_files(config["datasets"]).values(),
+
+
+rule dataset_comparison:
+    output:
+        comparison=report(
+            "<results>/datasets/{name}/comparison.csv",
+            caption="../captions/dataset.rst",
+            category="Your data",
+            labels={"data set": "{name}", "item": "table"},
+        ),
+        estimates="<results>/datasets/{name}/estimates.csv",
+        notes="<results>/datasets/{name}/notes.json",
+        picture="<results>/datasets/{name}/picture.npz",
+    log:
+        "<results>/logs/datasets/{name}/comparison.log",
+    benchmark:
+        "<results>/benchmarks/datasets/{name}/comparison.tsv"
+    wildcard_constraints:
+        name=one_of(config["datasets"]),
+    priority: 1000  # of unknown length, and the likeliest to fail
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        runner=runner,
+        job=lambda wildcards: plan.dataset_job(wildcards.name),
+    message:
+        "Comparing the estimators on {wildcards.name}"
+    shell:
+        LOGGED
+
+
+rule dataset_figure:
+    input:
+        comparison="<results>/datasets/{name}/comparison.csv",
+        notes="<results>/datasets/{name}/notes.json",
+        picture="<results>/datasets/{name}/picture.npz",
+    output:
+        png=report(
+            "<figures>/datasets/{name}.png",
+            caption="../captions/dataset.rst",
+            category="Your data",
+            labels={"data set": "{name}", "item": "figure"},
+        ),
+        pdf="<figures>/datasets/{name}.pdf",
+    log:
+        "<results>/logs/datasets/{name}/figure.log",
+    benchmark:
+        "<results>/benchmarks/datasets/{name}/figure.tsv"
+    wildcard_constraints:
+        name=one_of(config["datasets"]),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        runner=runner,
+        job=lambda wildcards: job("dataset_figure", {"name": wildcards.name}),
+    message:
+        "Drawing the figure of {wildcards.name}"
+    shell:
+        LOGGED

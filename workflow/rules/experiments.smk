@@ -1,0 +1,46 @@
+# For each experiment a job that writes its tables, and a target of its name that adds its figures.
+
+for experiment in catalogue.experiments():
+
+    rule:
+        name:
+            experiment
+        input:
+            table_files(plan.tables_of(experiment)).values(),
+            figure_files(plan.figures_of(experiment)).values(),
+
+    rule:
+        name:
+            f"run_{experiment}"
+        input:
+            **artefact_files(plan.inputs_of(experiment)),
+        output:
+            **{
+                table: report(
+                    f"<results>/tables/{table}.csv",
+                    caption="../captions/caption.rst",
+                    category="Tables",
+                    subcategory=experiment,
+                    labels={"table": table},
+                )
+                for table in plan.tables_of(experiment)
+            },
+        log:
+            f"<results>/logs/experiments/{experiment}.log",
+        benchmark:
+            f"<results>/benchmarks/experiments/{experiment}.tsv"
+        priority: plan.priority(experiment)
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=240,
+        params:
+            runner=runner,
+            job=lambda wildcards, name=experiment: plan.experiment_job(name),
+            caption=lambda wildcards, name=experiment: table_captions(name),
+        message:
+            f"Running the experiment {experiment}"
+        shell:
+            LOGGED
