@@ -8,7 +8,7 @@ from scipy.special import rel_entr
 
 from scorematch.theory.discrete_scale_space import ratio_divergence, redrawn
 from scorematch.theory.grids import first_derivative
-from scorematch.theory.tables import all_states, conditionals, joint_from_conditionals
+from scorematch.theory.tables import conditionals, joint_from_conditionals
 
 shapes = st.lists(st.integers(2, 4), min_size=1, max_size=4).map(tuple)
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
@@ -33,7 +33,7 @@ def test_conditionals_determine_the_joint(shape, seed):
 
 def test_redrawing_matches_the_matrix_exponential():
     p, _ = random_tables((2, 3, 4), 0)
-    states = all_states(p.shape)
+    states = np.array(list(np.ndindex(p.shape)))
     differs = states[:, None] != states
     rates = (differs.sum(axis=2) == 1) * (differs @ (1 / np.array(p.shape)))
     generator = rates - np.diag(rates.sum(axis=1))

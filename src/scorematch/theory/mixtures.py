@@ -29,7 +29,7 @@ class GaussianMixture:
 
     @classmethod
     def of(cls, weights: ArrayLike, means: ArrayLike, variances: ArrayLike) -> "GaussianMixture":
-        """From lists. In one dimension each mean and variance is a number, otherwise a vector and a matrix."""
+        """From lists. Each mean and variance is a number in one dimension, else a vector and a matrix."""
         w, mu, sigma = (np.asarray(values, dtype=float) for values in (weights, means, variances))
         return cls(w, mu[:, None], sigma[:, None, None]) if mu.ndim == 1 else cls(w, mu, sigma)
 

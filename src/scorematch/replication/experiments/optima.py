@@ -1,0 +1,174 @@
+"""Where maximum likelihood and score matching put their optima, and when the two coincide."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+
+from scorematch.models.gaussian import Gaussian
+from scorematch.models.ica import ICA
+from scorematch.replication.intervals import median_interval
+from scorematch.replication.settings import Inputs, Settings, rng_for
+from scorematch.replication.simulation import quiet_fit
+from scorematch.theory.divergences import fisher_divergence, kl_divergence
+from scorematch.theory.grids import Grid, Tabulated
+from scorematch.theory.mixtures import GaussianMixture
+from scorematch.theory.polynomial import PolynomialFamily
+from scorematch.theory.smoothing import KernelDensity
+
+SOLVED = {"rtol": 1e-4, "atol": 1e-5}
+TABLES = {
+    "ml_is_kl": {
+        "keys": ["data", "degree", "power"],
+        "caption": "Polynomial log densities fitted to mixtures: the coefficients that maximise the expected "
+        "log-likelihood, that minimise KL, and that minimise KL with its arguments exchanged.",
+        "tolerances": {"kl": SOLVED, "reverse_kl": SOLVED},
+    },
+    "stability_curves": {
+        "keys": ["data", "method", "t"],
+        "caption": "KL between a mixture and the quartic model fitted to it, both smoothed by variance t.",
+    },
+    "stability_optima": {
+        "keys": ["data", "method"],
+        "caption": "KL and its rate of fall at t = 0 for each fit, and the least of each among nearby "
+        "models.",
+    },
+    "ml_sm_gaps": {
+        "keys": ["family"],
+        "caption": "The distance between the scores of the ml and sm fits to one sample, relative to the "
+        "former's size: median, its 95% interval, and the largest over the replicates.",
+        "tolerances": {"median": SOLVED, "low": SOLVED, "high": SOLVED, "largest": SOLVED},
+    },
+    "expected_density": {
+        "keys": ["sd"],
+        "caption": "E[q] and E[log q] for standard normal data and a centred Gaussian q of each width.",
+    },
+}
+QUARTIC = PolynomialFamily((1, 2, 3, 4))
+SLOPE_STEP = 5e-4
+
+
+def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
+    grid = Grid.between(-settings["half_width"], settings["half_width"], settings["spacing"])
+    data = {name: GaussianMixture.of(**entry).tabulate(grid) for name, entry in settings["mixtures"].items()}
+    curves, optima = stability(settings, data, grid)
+    return {
+        "ml_is_kl": pd.concat(
+            kl_optima(p, degree, grid).assign(data=name, degree=degree).set_index(["data", "degree"])
+            for name, p in data.items()
+            for degree in (2, 4)
+        ).reset_index(),
+        "stability_curves": curves,
+        "stability_optima": optima,
+        "ml_sm_gaps": pd.DataFrame(ml_sm_gaps(settings, grid)),
+        "expected_density": pd.DataFrame(map(expected_density, settings["widths"])),
+    }
+
+
+def kl_optima(p: Tabulated, degree: int, grid: Grid) -> pd.DataFrame:
+    family = PolynomialFamily(range(1, degree + 1))
+
+    def minimiser(divergence: Callable[[Tabulated], float], start: np.ndarray) -> np.ndarray:
+        def objective(theta: np.ndarray) -> float:
+            return divergence(family.tabulate(theta, grid))
+
+        return minimize(objective, start, method="BFGS", jac="3-point", options={"gtol": 1e-8}).x
+
+    forward = minimiser(lambda q: kl_divergence(p, q), -0.5 * np.eye(degree)[-1])
+    return pd.DataFrame(
+        {
+            "power": family.powers,
+            "ml": family.fit_ml(grid.axes[0], grid, p.masses),
+            "kl": forward,
+            "reverse_kl": minimiser(lambda q: kl_divergence(q, p), forward),
+        }
+    )
+
+
+def stability(
+    settings: Settings, data: dict[str, Tabulated], grid: Grid
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    curves, optima = [], []
+    for name, p in data.items():
+        x = grid.axes[0]
+        fits = {"ml": QUARTIC.fit_ml(x, grid, p.masses), "sm": QUARTIC.fit_sm(x, p.masses)}
+        for method, theta in fits.items():
+            q = QUARTIC.tabulate(theta, grid)
+            nudges = settings["nudge"] * np.concatenate([np.eye(4), -np.eye(4)])
+            nearby = [QUARTIC.tabulate(theta + nudge, grid) for nudge in nudges]
+            labels = {"data": name, "method": method}
+            curves += [{**labels, "t": t, "kl": smoothed_kl(p, q, grid, t)} for t in settings["times"]]
+            optima.append(
+                {
+                    **labels,
+                    "kl": kl_divergence(p, q),
+                    "nearby_kl": min(kl_divergence(p, other) for other in nearby),
+                    "fall": initial_fall(p, q, grid),
+                    "nearby_fall": min(initial_fall(p, other, grid) for other in nearby),
+                    "half_fisher": fisher_divergence(p, q) / 2,
+                }
+            )
+    return pd.DataFrame(curves), pd.DataFrame(optima)
+
+
+def smoothed_kl(p: Tabulated, q: Tabulated, grid: Grid, t: float) -> float:
+    if t > 0:
+        p, q = (KernelDensity(grid, density.masses, t).tabulate(grid) for density in (p, q))
+    return kl_divergence(p, q)
+
+
+def initial_fall(p: Tabulated, q: Tabulated, grid: Grid) -> float:
+    """−dKL/dt at t = 0, by a one-sided difference of second order: noise has no negative variance."""
+    start, middle, end = (smoothed_kl(p, q, grid, k * SLOPE_STEP) for k in range(3))
+    return (3 * start - 4 * middle + end) / (2 * SLOPE_STEP)
+
+
+def ml_sm_gaps(settings: Settings, grid: Grid) -> Iterator[dict[str, object]]:
+    n = settings["samples"]
+
+    def polynomial(powers: tuple[int, ...], theta: list[float], rng: np.random.Generator) -> float:
+        family = PolynomialFamily(powers)
+        x = family.sample(theta, n, grid, rng)
+        fits = family.fit_ml(x, grid), family.fit_sm(x)
+        return relative_gap(*(family.log_unnormalized(estimate).deriv()(x) for estimate in fits))
+
+    def library(model: Any, x: np.ndarray) -> float:
+        fits = [quiet_fit(model, x, method) for method in ("ml", "sm")]
+        if any(result.status != "converged" for result in fits):
+            return np.inf
+        return relative_gap(*(result.distribution.score(x) for result in fits))
+
+    families: dict[str, Callable[[np.random.Generator], float]] = {
+        "Gaussian": lambda rng: polynomial((1, 2), [0.5, -1.0], rng),
+        "Gaussian in 3-D, on logistic data": lambda rng: library(
+            Gaussian(), rng.logistic(size=(n, 3)) @ np.tri(3)
+        ),
+        "fourth power": lambda rng: polynomial((4,), [-0.25], rng),
+        "quartic with two modes": lambda rng: polynomial((1, 2, 3, 4), [0.2, 1.0, 0.0, -0.4], rng),
+        "logistic ICA in 2-D": lambda rng: library(ICA(expert="logistic"), rng.logistic(size=(n, 2))),
+    }
+    for name, gap in families.items():
+        gaps = [gap(rng_for(settings["seed"], "ml_sm_gaps", name, k)) for k in range(settings["replicates"])]
+        median, low, high = median_interval(gaps)
+        yield {
+            "family": name,
+            "gaussian": name.startswith("Gaussian"),
+            "median": median,
+            "low": low,
+            "high": high,
+            "largest": max(gaps),
+            "failed_share": np.isinf(gaps).mean(),
+        }
+
+
+def relative_gap(first: np.ndarray, second: np.ndarray) -> float:
+    return float(np.linalg.norm(first - second) / np.linalg.norm(first))
+
+
+def expected_density(sd: float) -> dict[str, float]:
+    data, model = (GaussianMixture.of([1], [0], [variance]) for variance in (1, sd**2))
+    grid = Grid.between(*data.bounds, min(sd, 1) / 2)
+    masses, log_q = data.tabulate(grid).masses, model.log_density(grid.points)
+    return {"sd": sd, "expected_density": masses @ np.exp(log_q), "expected_log_density": masses @ log_q}
