@@ -46,9 +46,9 @@ def _findings(tables: Tables) -> list[str]:
     mismatch = (rates["measured"] / rates["formula"] - 1).abs().max()
     wins = search[search[["ratio_kl", "ratio_fisher"]].min(axis=1) < 1 - MARGIN]
     regimes = "; ".join(
-        f"fitting {free}, at {len(rows)} values of a from {rows['a'].min():g} to {rows['a'].max():g}, "
+        f"fitting {fitted}, at {len(rows)} values of a from {rows['a'].min():g} to {rows['a'].max():g}, "
         f"down to {rows[['ratio_kl', 'ratio_fisher']].min().min():.2f} of maximum likelihood's drift"
-        for free, rows in wins.groupby("free", sort=False)
+        for fitted, rows in wins.groupby("fitted", sort=False)
     )
     optima = tables["noise_optima"].query("corruption == 'noise'").set_index(["data", "method"])["optima"]
     flips = tables["noise_flips"].pivot(index=["coupling", "chance"], columns="method", values="drift")
@@ -56,7 +56,8 @@ def _findings(tables: Tables) -> list[str]:
     return [
         f"The drift formula matches the measured rate to a relative {mismatch:.0e} or better in all "
         f"{rates['family'].nunique()} one-dimensional families.",
-        f"A search of {len(search)} settings of exp(ax² − x⁴/4) finds score matching ahead under noise "
+        f"A search of {len(search)} settings of exp(ax² − x⁴/4) and of Gaussian mixtures with peaks at ±a "
+        "finds score matching ahead under noise "
         + (f"in {len(wins)}: {regimes}." if len(wins) else "in none."),
         "The paper blames false extrema of the likelihood. On noisy samples, random starts of ICA reach a mean "
         f"of {optima['synthetic', 'ml']:.1f} distinct optima of the likelihood and "
