@@ -51,8 +51,8 @@ def posterior_mean(tables: Tables) -> Finding:
     best = losses.loc[losses.groupby("t")["adjoint"].idxmin(), "stretch"]
     return Finding(
         verdict_of(max(error, loss_error) <= EXACT and (best == 1).all(), control > DISTINCT),
-        f"Largest error {small(error)} in the posterior mean ({control:.2g} with the wrong noise variance) and "
-        f"{small(loss_error)} in the loss, which is least at the true prior for {(best == 1).sum()} of "
+        f"Largest error {small(error)} in the posterior mean ({control:.2g} with the wrong noise variance) "
+        f"and {small(loss_error)} in the loss, which is least at the true prior for {(best == 1).sum()} of "
         f"{len(best)} noise levels.",
     )
 

@@ -12,7 +12,7 @@ from scorematch.replication.claims.exactness import (
     verdict_of,
 )
 
-ON_A_GRID = 1e-4  # histograms have sharper features than mixtures, so their quadrature is less exact
+ON_A_GRID = 1e-4  # leaves room for the quadrature of rough histograms, and of the integral over t
 
 
 def local_identity(identity: str, control: str, tables: Tables) -> Finding:
