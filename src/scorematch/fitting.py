@@ -1,0 +1,77 @@
+"""The one entry point for every model and estimator."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from scorematch.cross_validation import choose_l2
+from scorematch.distribution import ConvergenceWarning, Distribution, require_seed
+from scorematch.methods import resolve_method
+from scorematch.methods.base import Method, require_positive
+from scorematch.models.base import DiscreteModel, Model, require_count
+from scorematch.result import FitResult
+from scorematch.screening import screen
+from scorematch.task import Progress, Task
+from scorematch.uncertainty import errors_or_reason
+
+
+def fit(
+    model: Model,
+    data: Any,
+    method: str | Method | None = None,
+    *,
+    weights: Any = None,
+    l2: float | Literal["cv"] = 0.0,
+    seed: int = 0,
+    init: Mapping[str, Any] | None = None,
+    max_iter: int | None = None,
+    tol: float | None = None,
+    progress: Progress | None = None,
+) -> FitResult:
+    """Fit a model to data: an array or a DataFrame, one row a sample. Nothing is centred or whitened.
+
+    method    a name, or an object such as `CD(k=5)`; by default `pl` for discrete models, otherwise `sm`
+    weights   how often each row counts
+    l2        the penalty on a discrete model's squared couplings, or "cv" to cross-validate it
+    seed      for random starts and stochastic methods
+    init      parameters to start from, as in `result.params`
+    max_iter  the most iterations; by default 2,000
+    tol       the largest preconditioned gradient that counts as converged; by default the model's own
+    progress  called with the number of evaluations and the latest loss
+
+    Bad input raises ValueError. Any status but "converged" also warns.
+    """
+    if not isinstance(model, Model):
+        raise ValueError(f"model must be a model object, such as scorematch.Ising(), not {model!r}.")
+    discrete = isinstance(model, DiscreteModel)
+    penalty = 0.0 if l2 in (0, "cv") else require_positive(l2, "l2, unless it is 0 or 'cv',")
+    if l2 != 0 and not discrete:
+        raise ValueError("Continuous models take no l2 penalty.")
+    coding, family, sample = screen(model, data, weights)
+    estimator = resolve_method(("pl" if discrete else "sm") if method is None else method, family)
+    task = Task(
+        family,
+        sample,
+        coding,
+        penalty,
+        require_seed(seed),
+        None if init is None else family.pack(family.accept(init)),
+        None if max_iter is None else require_count(max_iter, "max_iter"),
+        None if tol is None else require_positive(tol, "tol"),
+        progress,
+    )
+    if l2 == "cv":
+        task = replace(task, l2=choose_l2(task, estimator))
+    theta, status, message, evaluations = estimator.solve(task)
+    if status == "converged" and family.identified and (problem := family.improper(theta)):
+        status, message = (
+            "not_converged",
+            f"The fit is no density: {problem}. Whiten the data, or try another seed.",
+        )
+    if status != "converged":
+        warnings.warn(f"The {estimator.name} fit is {status}. {message}", ConvergenceWarning, stacklevel=2)
+    distribution = Distribution(model, family, coding, family.unpack(theta))
+    find_errors = partial(errors_or_reason, replace(task, progress=None), estimator, theta, status)
+    return FitResult(distribution, estimator, status, message, task.l2, evaluations, find_errors)

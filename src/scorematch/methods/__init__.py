@@ -1,0 +1,50 @@
+"""One estimator a module, named as its key in `METHODS`."""
+
+from scorematch.methods.base import Method
+from scorematch.methods.cd import CD
+from scorematch.methods.dsm import DSM
+from scorematch.methods.gsm import GeneralizedScoreMatching
+from scorematch.methods.ml import MaximumLikelihood
+from scorematch.methods.mpf import MinimumProbabilityFlow
+from scorematch.methods.nce import NCE
+from scorematch.methods.pl import PseudoLikelihood
+from scorematch.methods.rm import RatioMatching
+from scorematch.methods.score_entropy import ScoreEntropy
+from scorematch.methods.sm import ScoreMatching
+from scorematch.models.base import DiscreteModel, Family, Model
+
+METHODS: dict[str, type[Method]] = {
+    method.name: method
+    for method in (
+        MaximumLikelihood,
+        ScoreMatching,
+        PseudoLikelihood,
+        RatioMatching,
+        GeneralizedScoreMatching,
+        MinimumProbabilityFlow,
+        ScoreEntropy,
+        CD,
+        NCE,
+        DSM,
+    )
+}
+
+
+def applicable(model: Model) -> list[str]:
+    """The methods for this kind of model. `ml` may still refuse one that is too large."""
+    discrete = isinstance(model, DiscreteModel)
+    return [name for name, method in METHODS.items() if (method.discrete if discrete else method.continuous)]
+
+
+def resolve_method(method: str | Method, family: Family) -> Method:
+    """The method as an object, provided that it can fit the family."""
+    if isinstance(method, str) and method in METHODS:
+        method = METHODS[method]()
+    if not isinstance(method, Method):
+        raise ValueError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    if reason := method.refusal(family):
+        others = [name for name, other in METHODS.items() if not other().refusal(family)]
+        raise ValueError(
+            f"Method {method.name!r} does not work here: {reason}. Use one of {', '.join(others)}."
+        )
+    return method

@@ -1,0 +1,135 @@
+"""Contrastive divergence (Hinton 2002), and its persistent variant (Tieleman 2008).
+
+It follows the likelihood's gradient, with the model's expectation taken after k steps of a Markov chain:
+Gibbs sweeps for discrete models, Hamiltonian Monte Carlo for continuous ones. There is no loss to converge,
+so the fit counts as converged when its updates, over the window whose iterates are averaged, have a mean
+that cannot be told from zero.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from scorematch.divergence import plain_separation, runaway_message, size_limit
+from scorematch.methods.base import Method, require_positive
+from scorematch.models.base import ContinuousFamily, DiscreteFamily, Evaluation, Family, require_count
+from scorematch.sample import Sample
+from scorematch.sampling.hmc import Hamiltonian
+from scorematch.task import Objective, Solution, Task
+
+FALSE_ALARM = 0.001  # the chance that a settled fit is taken for a drifting one
+LAST_RATE = 0.2  # of the learning rate, while averaging
+RETRIES = 4  # times `steps`, in all
+
+
+@dataclass(frozen=True)
+class CD(Method):
+    """`steps` updates on batches of `batch_size` rows: the first half to settle, the second to average.
+
+    `learning_rate` is the typical first step of one parameter, in preconditioned units.
+    """
+
+    k: int = 1
+    persistent: bool = False
+    steps: int = 600
+    batch_size: int = 256
+    learning_rate: float = 0.03
+    name = "cd"
+    continuous = discrete = True
+    deterministic = False
+
+    def __post_init__(self) -> None:
+        for option in ("k", "steps", "batch_size"):
+            object.__setattr__(self, option, require_count(getattr(self, option), option))
+        object.__setattr__(self, "learning_rate", require_positive(self.learning_rate, "learning_rate"))
+        if not isinstance(self.persistent, bool):
+            raise ValueError(f"persistent must be True or False, not {self.persistent!r}.")
+        if self.steps < 40:
+            raise ValueError("steps must be at least 40, or convergence cannot be judged.")
+
+    def _chain(
+        self, family: Family, rng: np.random.Generator
+    ) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+        """(θ, rows) -> the rows k steps later."""
+        hamiltonian = Hamiltonian(family.d, rng)
+
+        def advance(theta: np.ndarray, x: np.ndarray) -> np.ndarray:
+            if isinstance(family, DiscreteFamily):
+                sweep = family.gibbs(theta)
+            else:
+                assert isinstance(family, ContinuousFamily)
+                sweep = hamiltonian.sweep_for(family, theta)
+            for _ in range(self.k):
+                x = sweep(x, rng)
+            return x
+
+        return advance
+
+    def objective(self, family: Family, sample: Sample, seed: int) -> Objective:
+        """The contrast, log q after the chain less log q before. It is near 0 at a good fit, and ranks nothing."""
+
+        def evaluate(theta: np.ndarray, dtype: type) -> Evaluation:
+            moved = self._chain(family, np.random.default_rng([seed, 1]))(theta, sample.x)
+            after, before = (
+                family.density(theta, Sample(moved, sample.weights)),
+                family.density(theta, sample),
+            )
+            return after[0] - before[0], after[1] - before[1]
+
+        return evaluate
+
+    def solve(self, task: Task) -> Solution:
+        family, sample, rng = task.family, task.sample, np.random.default_rng([task.seed, 1])
+        theta = start = task.start()
+        if separation := plain_separation(task):
+            return Solution(theta, "diverged", separation, 0)
+        limit, advance, cumulative = (
+            size_limit(task, start),
+            self._chain(family, rng),
+            np.cumsum(sample.weights),
+        )
+        signs = np.repeat([-1.0, 1.0], self.batch_size) / self.batch_size
+        window, last = self.steps // 2, task.max_iter or RETRIES * self.steps
+        threshold = -ndtri(FALSE_ALARM / 2 / family.size)
+        chart, chains, power = family.chart(theta, sample, task.l2), None, 0.0
+        sums, drift = np.zeros((3, family.size)), np.inf
+        for step in range(1, last + 1):
+            # Evenly spaced draws cover the data more evenly than independent ones.
+            spots = (rng.random() + np.arange(self.batch_size)) / self.batch_size
+            batch = sample.x[np.searchsorted(cumulative[:-1], spots)]
+            with np.errstate(all="ignore"):  # overflow is caught below, as a runaway
+                chains = advance(theta, chains if self.persistent and chains is not None else batch)
+                values, gradient = family.density(theta, Sample(np.concatenate([batch, chains]), signs))
+                contrast, gradient = task.penalised(theta, float(signs @ values), gradient)
+                update = chart.pull(gradient)
+                power += (np.mean(update**2) - power) / min(step, 30)
+                rate = self.learning_rate * max(1 - step / window, LAST_RATE)
+                moved = theta - chart.push(update * (rate / np.sqrt(power + 1e-30)))
+            if not np.abs(moved).max() <= limit:
+                return Solution(theta, "diverged", runaway_message(task, theta - start), step)
+            theta = moved
+            if task.progress:
+                task.progress(step, contrast)
+            sums += theta, update, update**2
+            if step % window == 0:
+                average, mean, square = sums / window
+                sums[:] = 0
+                drift = float(np.max(np.abs(mean) / np.sqrt((square - mean**2 + 1e-30) / window)))
+                if step > window and drift < threshold:
+                    message = (
+                        f"The last {window} updates average to zero, within {drift:.1f} standard errors."
+                    )
+                    return Solution(average, "converged", message, step)
+            if family.chart_lifetime and (step % window == 0 or (step < window and step % 25 == 0)):
+                chart = family.chart(theta, sample, task.l2)
+        if last < 2 * window:
+            return Solution(
+                theta, "not_converged", f"max_iter ended the fit before its {self.steps} steps.", last
+            )
+        message = (
+            f"After {last} steps the parameters still drift, by {drift:.1f} standard errors. "
+            "Raise steps or k, or set an l2 penalty."
+        )
+        return Solution(average, "not_converged", message, last)

@@ -1,0 +1,55 @@
+"""Denoising score matching (Vincent 2011): E ½‖∇ log q(x + σε) + ε/σ‖², less its constant.
+
+It estimates the data's density smoothed by the noise, so it is biased by an amount of order σ².
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorematch.methods.base import Method, require_positive
+from scorematch.models.base import ContinuousFamily, Evaluation
+from scorematch.sample import Sample
+from scorematch.solver import minimise
+from scorematch.task import Objective, Solution, Task
+
+LEAST_DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class DSM(Method):
+    """`noise_variance` is σ², in the data's units; the default suits whitened data."""
+
+    noise_variance: float = 0.01
+    name = "dsm"
+    continuous = True
+    deterministic = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "noise_variance", require_positive(self.noise_variance, "noise_variance"))
+
+    def objective(self, family: ContinuousFamily, sample: Sample, seed: int) -> Objective:
+        n, d = sample.x.shape
+        noise = np.random.default_rng([seed, 1]).standard_normal((-(-LEAST_DRAWS // n), n, d))
+        # Pairs ±ε cancel the term of order 1/σ, which would swamp the loss when the noise is small.
+        noise = np.concatenate([noise, -noise]) * np.sqrt(self.noise_variance)
+        noisy = Sample((sample.x + noise).reshape(-1, d), np.tile(sample.weights / len(noise), len(noise)))
+        pulls = noise.reshape(-1, d) / self.noise_variance
+
+        def loss(
+            rows: slice, score: np.ndarray, laplacian: np.ndarray
+        ) -> tuple[np.ndarray, np.ndarray, float]:
+            error = score + pulls[rows].astype(score.dtype)
+            return np.einsum("nd,nd->n", score, error - score / 2), error, 0.0
+
+        def evaluate(theta: np.ndarray, dtype: type) -> Evaluation:
+            losses, gradient = family.through_scores(theta, noisy, loss, dtype)
+            return losses.reshape(-1, n).mean(axis=0), gradient
+
+        return evaluate
+
+    def solve(self, task: Task) -> Solution:
+        assert isinstance(task.family, ContinuousFamily)
+        objective = self.objective(task.family, task.sample, task.seed)
+        unit = 1 / (1 / task.sample.mean_precision + self.noise_variance)
+        return minimise(task, objective, task.start(), unit)

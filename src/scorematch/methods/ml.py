@@ -1,0 +1,40 @@
+"""Maximum likelihood with the exact normaliser: log Z - log q(x)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorematch.methods.base import Method
+from scorematch.models.base import ContinuousFamily, Evaluation, Family
+from scorematch.sample import Sample
+from scorematch.task import Objective, Solution, Task
+
+
+@dataclass(frozen=True)
+class MaximumLikelihood(Method):
+    name = "ml"
+    continuous = discrete = True
+
+    def refusal(self, family: Family) -> str | None:
+        return family.intractable()
+
+    def objective(self, family: Family, sample: Sample, seed: int) -> Objective:
+        def evaluate(theta: np.ndarray, dtype: type) -> Evaluation:
+            log_normaliser, expected = family.log_normaliser(theta)
+            log_density, observed = family.density(theta, sample, dtype)
+            return log_normaliser - log_density, expected - observed
+
+        return evaluate
+
+    def solve(self, task: Task) -> Solution:
+        family = task.family
+        if (
+            isinstance(family, ContinuousFamily)
+            and (theta := family.matching_moments(task.sample)) is not None
+        ):
+            return Solution(theta, "converged", "Solved in closed form.", 0)
+        solution = super().solve(task)
+        if solution.status == "converged" and not family.normaliser_is_accurate(solution.theta):
+            message = "Quadrature cannot normalise the fitted model accurately. Whiten the data, or use 'sm'."
+            return solution._replace(status="not_converged", message=message)
+        return solution

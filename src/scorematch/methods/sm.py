@@ -1,0 +1,32 @@
+"""Score matching (Hyvärinen 2005): ½‖∇ log q‖² + Δ log q."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scorematch.methods.base import Method
+from scorematch.models.base import ContinuousFamily
+from scorematch.sample import Sample
+from scorematch.solver import minimise
+from scorematch.task import Objective, Solution, Task
+
+
+@dataclass(frozen=True)
+class ScoreMatching(Method):
+    name = "sm"
+    continuous = True
+
+    def objective(self, family: ContinuousFamily, sample: Sample, seed: int) -> Objective:
+        def loss(
+            rows: slice, score: np.ndarray, laplacian: np.ndarray
+        ) -> tuple[np.ndarray, np.ndarray, float]:
+            return np.einsum("nd,nd->n", score, score) / 2 + laplacian, score, 1.0
+
+        return lambda theta, dtype: family.through_scores(theta, sample, loss, dtype)
+
+    def solve(self, task: Task) -> Solution:
+        assert isinstance(task.family, ContinuousFamily)
+        if (theta := task.family.matching_moments(task.sample)) is not None:
+            return Solution(theta, "converged", "Solved in closed form.", 0)
+        objective = self.objective(task.family, task.sample, task.seed)
+        return minimise(task, objective, task.start(), unit=task.sample.mean_precision)

@@ -1,0 +1,103 @@
+"""Experts: even energies g(u) of one filter output. They keep the dtype that they are given."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from scipy.special import betaln
+
+
+@runtime_checkable
+class Expert(Protocol):
+    @property
+    def log_normaliser(self) -> float:
+        """log ∫ exp(-g)."""
+
+    @property
+    def tail_power(self) -> float:
+        """exp(-g) falls as |u| to minus this power; infinite for lighter tails."""
+
+    def energy(self, u: np.ndarray) -> np.ndarray: ...
+
+    def slope(self, u: np.ndarray) -> np.ndarray: ...
+
+    def derivatives(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """g′, g″ and g‴."""
+
+    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+        """Independent values with density ∝ exp(-g)."""
+
+
+@dataclass(frozen=True)
+class LogCosh:
+    """g(u) = width × log cosh(u / width), which tends to |u| as the width shrinks."""
+
+    width: float = 1.0
+    tail_power = np.inf
+
+    @property
+    def log_normaliser(self) -> float:
+        return float(np.log(self.width) + betaln(self.width / 2, 0.5))
+
+    def energy(self, u: np.ndarray) -> np.ndarray:
+        size = np.abs(u)
+        # cosh itself overflows; the floor spares exp its slow path for results that underflow.
+        energy = np.exp(np.maximum(size * (-2 / self.width), -60))
+        energy += 1
+        energy *= 0.5
+        np.log(energy, out=energy)
+        energy *= self.width
+        energy += size
+        return energy
+
+    def slope(self, u: np.ndarray) -> np.ndarray:
+        return np.tanh(u if self.width == 1 else u / self.width)
+
+    def derivatives(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        first = self.slope(u)
+        second = np.square(first)
+        np.subtract(1, second, out=second)
+        if self.width != 1:
+            second /= self.width
+        third = first * second
+        third *= -2 / self.width
+        return first, second, third
+
+    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+        # 2u / width is the log ratio of two Gamma(width / 2) variables, taken in logs lest they underflow.
+        a, both = self.width / 2, (2, *shape)
+        logs = np.log(rng.standard_gamma(a + 1, both)) - rng.standard_exponential(both) / a
+        return a * (logs[0] - logs[1])
+
+
+@dataclass(frozen=True)
+class Student:
+    """g(u) = 3 log(1 + u² / 5): Student's t with five degrees of freedom."""
+
+    tail_power = 6.0
+    log_normaliser = float(0.5 * np.log(5) + betaln(2.5, 0.5))
+
+    def energy(self, u: np.ndarray) -> np.ndarray:
+        return 3 * np.log1p(u * u / 5)
+
+    def slope(self, u: np.ndarray) -> np.ndarray:
+        return 6 * u / (5 + u * u)
+
+    def derivatives(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        inverse = 1 / (5 + u * u)
+        first = 6 * u * inverse
+        return first, inverse * (60 * inverse - 6), first * inverse * (2 - 40 * inverse)
+
+    def draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+        return rng.standard_t(5, shape)
+
+
+EXPERTS: dict[str, Expert] = {"logcosh": LogCosh(), "logistic": LogCosh(2.0), "student": Student()}
+
+
+def resolve_expert(expert: str | Expert) -> Expert:
+    if isinstance(expert, str) and expert in EXPERTS:
+        return EXPERTS[expert]
+    if isinstance(expert, Expert):
+        return expert
+    raise ValueError(f"There is no expert {expert!r}. Choose from {', '.join(EXPERTS)}.")

@@ -1,0 +1,147 @@
+"""The Gaussian: log q(x) = -½ (x - μ)ᵀ Λ (x - μ)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scorematch.coding import Coding
+from scorematch.models.base import (
+    Arrays,
+    Chart,
+    ContinuousFamily,
+    Evaluation,
+    Model,
+    ScoreLoss,
+    checked,
+    require_size,
+    shape_of,
+)
+from scorematch.sample import Sample
+
+CHUNK_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Gaussian(Model):
+    """Parameters: `mean` and `precision`."""
+
+    name = "gaussian"
+
+    def bind(self, coding: Coding) -> "GaussianFamily":
+        return GaussianFamily(len(coding.columns))
+
+    def coding_for(self, params: Mapping[str, Any]) -> Coding:
+        return Coding(tuple(range(shape_of(params, "mean", 1)[0])), False)
+
+
+class GaussianFamily(ContinuousFamily):
+    """θ is μ, then the upper triangle of Λ. Sums stay in float64, since the mean may dwarf the spread."""
+
+    def __init__(self, d: int) -> None:
+        self.d, self.size = d, require_size(d * (d + 3) // 2, "Use fewer columns.")
+        self._upper = np.triu_indices(d)
+        self._on_diagonal = self._upper[0] == self._upper[1]
+
+    def _split(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        precision = np.empty((self.d, self.d))
+        precision[self._upper] = precision.T[self._upper] = theta[self.d :]
+        return theta[: self.d], precision
+
+    def _pull(self, by_mean: np.ndarray, by_precision: np.ndarray) -> np.ndarray:
+        both = (by_precision + by_precision.T)[self._upper]
+        return np.concatenate([by_mean, np.where(self._on_diagonal, both / 2, both)])
+
+    def unpack(self, theta: np.ndarray) -> Arrays:
+        mean, precision = self._split(theta)
+        return {"mean": mean, "precision": precision}
+
+    def pack(self, stored: Arrays) -> np.ndarray:
+        return np.concatenate([stored["mean"], stored["precision"][self._upper]])
+
+    def accept(self, params: Mapping[str, Any]) -> Arrays:
+        stored = checked(params, mean=(self.d,), precision=(self.d, self.d))
+        precision = stored["precision"]
+        if np.abs(precision - precision.T).max() > 1e-8 * np.abs(precision).max():
+            raise ValueError("The precision must be symmetric.")
+        if self.improper(self.pack(stored)):
+            raise ValueError("The precision must be positive definite.")
+        return stored
+
+    def entries(self, stored: Arrays) -> list[dict[str, Any]]:
+        i, j = self._upper
+        return [
+            {"parameter": "mean", "i": np.arange(self.d), "value": stored["mean"]},
+            {"parameter": "precision", "i": i, "j": j, "value": stored["precision"][i, j]},
+        ]
+
+    def matching_moments(self, sample: Sample) -> np.ndarray:
+        return self.pack({"mean": sample.mean, "precision": sample.whitener.T @ sample.whitener})
+
+    def start(self, sample: Sample, rng: np.random.Generator) -> np.ndarray:
+        return self.matching_moments(sample)
+
+    def chart(self, theta: np.ndarray, sample: Sample, l2: float) -> Chart:
+        whitener = sample.whitener
+        colourer = np.linalg.inv(whitener)
+        halved = np.concatenate([np.ones(self.d), np.where(self._on_diagonal, 1, 0.5)])
+
+        def push(step: np.ndarray) -> np.ndarray:
+            mean, precision = self._split(step)
+            return self.pack({"mean": colourer @ mean, "precision": whitener.T @ precision @ whitener})
+
+        def pull(gradient: np.ndarray) -> np.ndarray:
+            by_mean, by_precision = self._split(gradient * halved)
+            return self._pull(by_mean @ colourer, whitener @ by_precision @ whitener.T)
+
+        return Chart(push, pull)
+
+    def log_density(self, theta: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return np.einsum("nd,nd->n", x - theta[: self.d], self.score(theta, x)) / 2
+
+    def score(self, theta: np.ndarray, x: np.ndarray) -> np.ndarray:
+        mean, precision = self._split(theta)
+        return (mean - x) @ precision
+
+    def peak(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._split(theta)
+
+    def density(self, theta: np.ndarray, sample: Sample, dtype: type = np.float64) -> Evaluation:
+        mean, precision = self._split(theta)
+        values, first, second = np.empty(len(sample.x)), np.zeros(self.d), np.zeros_like(precision)
+        for rows, x, weights in sample.chunks(CHUNK_ROWS):
+            centred = x - mean
+            values[rows] = -np.einsum("nd,nd->n", centred, centred @ precision) / 2
+            first += weights @ centred
+            second += (centred.T * weights) @ centred
+        return values, self._pull(precision @ first, -second / 2)
+
+    def through_scores(self, theta: np.ndarray, sample: Sample, loss: ScoreLoss, dtype: type) -> Evaluation:
+        mean, precision = self._split(theta)
+        losses, by_mean, by_precision = np.empty(len(sample.x)), np.zeros(self.d), np.zeros_like(precision)
+        for rows, x, weights in sample.chunks(CHUNK_ROWS):
+            inward = mean - x
+            laplacian = np.full(len(x), -np.trace(precision))
+            losses[rows], by_score, by_laplacian = loss(rows, inward @ precision, laplacian)
+            by_mean += weights @ by_score @ precision
+            by_precision += (inward.T * weights) @ by_score - by_laplacian * weights.sum() * np.eye(self.d)
+        return losses, self._pull(by_mean, by_precision)
+
+    def log_normaliser(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
+        if self.improper(theta):
+            return np.inf, np.zeros(self.size)
+        precision = self._split(theta)[1]
+        value = (self.d * np.log(2 * np.pi) - np.linalg.slogdet(precision).logabsdet) / 2
+        return value, self._pull(np.zeros(self.d), -np.linalg.inv(precision) / 2)
+
+    def improper(self, theta: np.ndarray) -> str | None:
+        try:
+            np.linalg.cholesky(self._split(theta)[1])
+        except np.linalg.LinAlgError:
+            return "the precision is not positive definite"
+        return None
+
+    def draw_exactly(self, theta: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+        mean, precision = self._split(theta)
+        return mean + rng.standard_normal((n, self.d)) @ np.linalg.inv(np.linalg.cholesky(precision))

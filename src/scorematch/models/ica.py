@@ -1,0 +1,105 @@
+"""Independent component analysis: log q(x) = -Σₖ g(wₖ·x), with a square W."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scorematch.coding import Coding
+from scorematch.models.base import Arrays, Chart, Model, checked, require_size, shape_of
+from scorematch.models.experts import Expert, resolve_expert
+from scorematch.models.filters import FilterFamily
+from scorematch.sample import Sample
+
+CHART_ROWS = 10_000
+LEAST_CURVATURE = 0.05
+
+
+@dataclass(frozen=True)
+class ICA(Model):
+    """Parameter: `W` (d × d), whose rows unmix centred data. `expert` is logcosh, logistic or student."""
+
+    expert: str | Expert = "logcosh"
+    name = "ica"
+
+    def __post_init__(self) -> None:
+        resolve_expert(self.expert)
+
+    def bind(self, coding: Coding) -> "ICAFamily":
+        return ICAFamily(len(coding.columns), resolve_expert(self.expert))
+
+    def coding_for(self, params: Mapping[str, Any]) -> Coding:
+        return Coding(tuple(range(shape_of(params, "W", 2)[1])), False)
+
+
+class ICAFamily(FilterFamily):
+    tolerance = 1e-5
+    chart_lifetime = 30
+
+    def __init__(self, d: int, expert: Expert) -> None:
+        super().__init__(d, d, expert)
+        self.size = require_size(d * d, "Use fewer columns.")
+
+    def _filters(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return theta.reshape(self.d, self.d), np.ones(self.d)
+
+    def _pull(self, theta: np.ndarray, by_filters: np.ndarray, by_alpha: np.ndarray) -> np.ndarray:
+        return by_filters.ravel()
+
+    def unpack(self, theta: np.ndarray) -> Arrays:
+        return {"W": theta.reshape(self.d, self.d)}
+
+    def pack(self, stored: Arrays) -> np.ndarray:
+        return stored["W"].ravel()
+
+    def accept(self, params: Mapping[str, Any]) -> Arrays:
+        stored = checked(params, W=(self.d, self.d))
+        if problem := self.improper(self.pack(stored)):
+            raise ValueError(f"These parameters give no density: {problem}.")
+        return stored
+
+    def start(self, sample: Sample, rng: np.random.Generator) -> np.ndarray:
+        rotation = np.linalg.qr(rng.standard_normal((self.d, self.d))).Q
+        return (rotation @ sample.whitener).ravel() * 1.3 / np.sqrt(self._peak_curvature)
+
+    def chart(self, theta: np.ndarray, sample: Sample, l2: float) -> Chart:
+        """Steps E W, where the likelihood's Hessian couples Eᵢⱼ with Eⱼᵢ alone.
+
+        The approximation is that of Ablin, Cardoso and Gramfort, "Faster independent component analysis by
+        preconditioning with Hessian approximations" (2018).
+        """
+        filters = theta.reshape(self.d, self.d)
+        rows = slice(None, None, -(-len(sample.x) // CHART_ROWS))
+        sources, weights = sample.x[rows] @ filters.T, sample.weights[rows]
+        bend = np.abs((self.expert.derivatives(sources)[1].T * weights) @ sources**2 / weights.sum())
+        # Each pair's block is [[bendᵢⱼ, 1], [1, bendⱼᵢ]]; own and mirror make up its inverse square root.
+        middle, half_gap = (bend + bend.T) / 2, (bend - bend.T) / 2
+        radius = np.hypot(half_gap, 1)
+        high, low = (middle + radius) ** -0.5, np.maximum(middle - radius, LEAST_CURVATURE) ** -0.5
+        mirror = (high - low) / (2 * radius)
+        own = (high + low) / 2 + mirror * half_gap
+
+        def scaled(step: np.ndarray) -> np.ndarray:
+            return own * step + mirror * step.T
+
+        return Chart(
+            lambda step: (scaled(step.reshape(filters.shape)) @ filters).ravel(),
+            lambda gradient: scaled(gradient.reshape(filters.shape) @ filters.T).ravel(),
+        )
+
+    def log_normaliser(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
+        filters = theta.reshape(self.d, self.d)
+        sign, log_determinant = np.linalg.slogdet(filters)
+        if not sign:
+            return np.inf, np.zeros(self.size)
+        return self.d * self.expert.log_normaliser - log_determinant, -np.linalg.inv(filters).T.ravel()
+
+    def improper(self, theta: np.ndarray) -> str | None:
+        filters = theta.reshape(self.d, self.d)
+        for axis in (0, 1):  # so that neither the columns' units nor the rows' lengths count
+            filters = filters / np.maximum(np.linalg.norm(filters, axis=axis, keepdims=True), 1e-300)
+        return "W is singular" if np.linalg.svd(filters, compute_uv=False)[-1] < 1e-7 else None
+
+    def draw_exactly(self, theta: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+        return self.expert.draw((n, self.d), rng) @ np.linalg.inv(theta.reshape(self.d, self.d)).T

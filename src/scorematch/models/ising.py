@@ -1,0 +1,92 @@
+"""The Ising model: log q(x) = Σᵢ hᵢ xᵢ + Σ_{i<j} Jᵢⱼ xᵢ xⱼ, with x = ±1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from scorematch.coding import Coding
+from scorematch.models.base import Arrays, DiscreteModel, RatioLoss, checked, shape_of
+from scorematch.models.graph import Edges, frozen_edges
+from scorematch.models.pairwise import PairwiseFamily, Terms
+
+SPINS = np.array([-1.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Ising(DiscreteModel):
+    """Parameters: `h` (d) and `J` (d × d, symmetric, zero diagonal).
+
+    `edges` lists the coupled pairs of columns; None couples all. `states` names the labels for -1 and +1.
+    """
+
+    edges: Any = None
+    states: Any = None
+    name = "ising"
+    binary = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "edges", frozen_edges(self.edges))
+        self._freeze_states()
+
+    def bind(self, coding: Coding) -> "IsingFamily":
+        return IsingFamily(coding, self.edges)
+
+    def coding_for(self, params: Mapping[str, Any]) -> Coding:
+        return self._coding(shape_of(params, "h", 1)[0], (-1, 1))
+
+
+class IsingFamily(PairwiseFamily):
+    block_width = 256
+    chunk_cells = 2**15
+
+    def __init__(self, coding: Coding, edges: Edges | None) -> None:
+        super().__init__(coding, edges, np.tile(SPINS[:, None], (len(coding.columns), 1, 1)))
+
+    def unpack(self, theta: np.ndarray) -> Arrays:
+        return {"h": theta[: self.d], "J": theta[self.d :]}
+
+    def pack(self, stored: Arrays) -> np.ndarray:
+        return self._join(stored["h"], stored["J"])
+
+    def accept(self, params: Mapping[str, Any]) -> Arrays:
+        given = checked(params, h=(self.d,), J=(self.d, self.d))
+        return {"h": given["h"], "J": self._by_edge(given["J"][:, :, None, None]).ravel()}
+
+    def expand(self, stored: Arrays) -> Arrays:
+        return {"h": stored["h"].copy(), "J": self._dense(stored["J"][:, None, None]).reshape(self.d, self.d)}
+
+    def entries(self, stored: Arrays) -> list[dict[str, Any]]:
+        return [
+            {"parameter": "h", "i": np.arange(self.d), "value": stored["h"]},
+            {"parameter": "J", "i": self.i, "j": self.j, "value": stored["J"]},
+        ]
+
+    def _tables(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._split(theta)
+
+    def _from_tables(self, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        return self._join(fields, couplings)
+
+    def _design(self, x: np.ndarray, dtype: type) -> np.ndarray:
+        return (2 * x - 1).astype(dtype)
+
+    def _ratio_terms(self, loss: RatioLoss, sites: np.ndarray | slice) -> Terms:
+        def terms(local: np.ndarray, x: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            flip = (2 - 4 * x).astype(local.dtype)  # what a flip adds to the spin
+            local *= flip
+            values, slopes = loss(local[None])
+            flip *= slopes[0]
+            flip *= weights[:, None]
+            return values @ np.ones(x.shape[1], local.dtype), flip
+
+        return terms
+
+    def _redraw(self, fields: np.ndarray, sites: np.ndarray | slice, rng: np.random.Generator) -> np.ndarray:
+        return rng.random(fields.shape) < expit(2 * fields)
+
+    def _pair_counts(self, n: int, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        a, b = SPINS[:, None], SPINS[None, :]
+        return (n + a * fields[self.i, None] + b * fields[self.j, None] + a * b * couplings) / 4

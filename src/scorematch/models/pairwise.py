@@ -1,0 +1,290 @@
+"""The mathematics shared by models with fields on sites and couplings on edges.
+
+A site's state enters through k zero-sum features f, and log q = Σᵢ hᵢ·fᵢ + Σᵢⱼ fᵢᵀ Jᵢⱼ fⱼ. θ holds those h
+and J. Passes over the data use `tables` instead, with q entries a site: whichever form is fastest.
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from scorematch.coding import Coding
+from scorematch.models import graph
+from scorematch.models.base import (
+    FIELD_PENALTY,
+    MAX_ENUMERATED,
+    Chart,
+    DiscreteFamily,
+    Evaluation,
+    RatioLoss,
+    Sweep,
+    require_size,
+)
+from scorematch.sample import Sample
+
+# (local fields, the sites' states, row weights) -> (each row's loss, its weighted slope in the fields)
+Terms = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+def sandwiched(left: np.ndarray, middle: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """left @ middle @ rightᵀ for stacks of matrices."""
+    return left * middle * right if left.shape[-2:] == (1, 1) else left @ middle @ right.mT
+
+
+class PairwiseFamily(DiscreteFamily):
+    block_width: int  # sites
+    chunk_cells: int  # rows × sites × q
+
+    def __init__(self, coding: Coding, edges: graph.Edges | None, basis: np.ndarray) -> None:
+        """`basis` is (d, m, k): each state's features, zero-padded."""
+        self.n_states, self.basis = coding.n_states, basis
+        self.d, self.m, self.k = basis.shape
+        n_edges = self.d * (self.d - 1) // 2 if edges is None else len(edges)
+        require_size(n_edges * self.k**2, "Use fewer columns or states, or couple fewer pairs with edges.")
+        self.edges = graph.edge_positions(edges, coding.columns)
+        self.i, self.j = np.ascontiguousarray(self.edges.T)
+        self.real = np.arange(self.m) < np.array(self.n_states)[:, None]  # (d, m): not padding
+        self._used = self.real[:, 1:]
+        padded = np.append(self._used, self._used[self.i, :, None] & self._used[self.j, None, :])
+        self._free = None if padded.all() else padded
+        self.size, self.n_fields = int(padded.sum()), int(self._used.sum())
+
+    @abstractmethod
+    def _tables(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fields (d, q) and couplings (edges, q, q)."""
+
+    @abstractmethod
+    def _from_tables(self, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        """The transpose of `_tables`."""
+
+    @abstractmethod
+    def _design(self, x: np.ndarray, dtype: type) -> Any:
+        """The rows as a dense or sparse matrix (n, sites × q)."""
+
+    @abstractmethod
+    def _ratio_terms(self, loss: RatioLoss, sites: np.ndarray | slice) -> Terms: ...
+
+    @abstractmethod
+    def _redraw(
+        self, fields: np.ndarray, sites: np.ndarray | slice, rng: np.random.Generator
+    ) -> np.ndarray: ...
+
+    @abstractmethod
+    def _pair_counts(self, n: int, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        """(edges, m, m), from the sums over rows of the design and of its products."""
+
+    def _split(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self._free is not None:
+            padded = np.zeros(len(self._free))
+            padded[self._free] = theta
+            theta = padded
+        cut = self.d * self.k
+        return theta[:cut].reshape(self.d, self.k), theta[cut:].reshape(-1, self.k, self.k)
+
+    def _join(self, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        theta = np.concatenate([fields.ravel(), couplings.ravel()])
+        return theta if self._free is None else theta[self._free]
+
+    def _dense(self, couplings: np.ndarray) -> np.ndarray:
+        """Couplings by edge (edges, a, a) as a symmetric (d, d, a, a)."""
+        dense = np.zeros((self.d, self.d, *couplings.shape[1:]))
+        dense[self.i, self.j], dense[self.j, self.i] = couplings, couplings.mT
+        return dense
+
+    def _by_edge(self, dense: np.ndarray) -> np.ndarray:
+        couplings = dense[self.i, self.j]
+        if np.abs(self._dense(couplings) - dense).max() > 1e-9:
+            raise ValueError("J must be symmetric, with a zero diagonal, and zero wherever there is no edge.")
+        return couplings
+
+    @cached_property
+    def _blocks(self) -> list[graph.Block]:
+        sparse = len(self.edges) < self.d**2 / 20
+        return graph.blocks(
+            self.edges, self.d, [np.arange(self.d)], min(self.block_width, 32 if sparse else self.d)
+        )
+
+    @cached_property
+    def _gibbs_blocks(self) -> list[graph.Block]:
+        return graph.blocks(self.edges, self.d, graph.independent_sets(self.edges, self.d), 32)
+
+    def _through_fields(
+        self,
+        fields: np.ndarray,
+        couplings: np.ndarray,
+        sample: Sample,
+        terms_for: Callable[[np.ndarray | slice], Terms],
+        dtype: type,
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Sum terms of each site's local field. Returns the rows' losses and the gradient in both tables."""
+        losses, by_fields, by_couplings = (
+            np.zeros(len(sample.x)),
+            np.zeros_like(fields),
+            np.zeros_like(couplings),
+        )
+        for block in self._blocks:
+            matrix, offset = block.matrix(couplings, dtype), fields[block.sites].ravel().astype(dtype)
+            terms, by_matrix, by_offset = (
+                terms_for(block.sites),
+                np.zeros(matrix.shape),
+                np.zeros(len(offset)),
+            )
+            for rows, x, weights in sample.chunks(max(self.chunk_cells // len(offset), 512), dtype):
+                design = self._design(x[:, block.sources], dtype)
+                local = design @ matrix
+                local += offset
+                values, slopes = terms(local, x[:, block.sites], weights)
+                losses[rows] += values
+                by_matrix += design.T @ slopes
+                by_offset += np.ones(len(x), dtype) @ slopes
+            by_fields[block.sites] = by_offset.reshape(block.shape[1], -1)
+            block.add_to_tables(by_matrix, by_couplings)
+        return losses, by_fields, by_couplings
+
+    def through_ratios(self, theta: np.ndarray, sample: Sample, loss: RatioLoss, dtype: type) -> Evaluation:
+        fields, couplings = self._tables(theta)
+        losses, by_fields, by_couplings = self._through_fields(
+            fields, couplings, sample, lambda sites: self._ratio_terms(loss, sites), dtype
+        )
+        return losses, self._from_tables(by_fields, by_couplings)
+
+    def _observed(self, x: np.ndarray, dtype: type) -> np.ndarray:
+        design = self._design(x, dtype)
+        return design if isinstance(design, np.ndarray) else design.toarray()
+
+    def _moments(self, theta: np.ndarray, sample: Sample, dtype: type) -> tuple[np.ndarray, ...]:
+        def terms(local: np.ndarray, x: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            observed = self._observed(x, dtype)
+            return np.einsum("ns,ns->n", local, observed), observed * weights[:, None]
+
+        fields, couplings = self._tables(theta)  # each edge is met from both ends, hence the halves
+        values, first, second = self._through_fields(fields, couplings / 2, sample, lambda _: terms, dtype)
+        return values, first, second / 2
+
+    def density(self, theta: np.ndarray, sample: Sample, dtype: type = np.float64) -> Evaluation:
+        values, first, second = self._moments(theta, sample, dtype)
+        return values, self._from_tables(first, second)
+
+    def log_density(self, theta: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return self._moments(theta, Sample.of(x), np.float64)[0]
+
+    def unseen_pairs(self, sample: Sample) -> np.ndarray:
+        n = len(sample.x)
+        _, first, second = self._moments(np.zeros(self.size), Sample(sample.x, np.ones(n)), np.float32)
+        empty = self._pair_counts(n, first, second) < 0.5
+        edge, a, b = np.nonzero(empty & self.real[self.i, :, None] & self.real[self.j, None, :])
+        return np.column_stack([self.i[edge], self.j[edge], a, b])
+
+    def gibbs(self, theta: np.ndarray) -> Sweep:
+        fields, couplings = self._tables(theta)
+        steps = [(block, block.matrix(couplings, np.float64)) for block in self._gibbs_blocks]
+
+        def sweep(x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+            x = x.copy()
+            for block, matrix in steps:
+                local = self._design(x[:, block.sources], np.float64) @ matrix + fields[block.sites].ravel()
+                x[:, block.sites] = self._redraw(local, block.sites, rng)
+            return x
+
+        return sweep
+
+    def site_sizes(self, theta: np.ndarray) -> np.ndarray:
+        fields, couplings = self._split(np.abs(theta))
+        sizes = fields.max(axis=1)
+        np.maximum.at(sizes, self.edges, couplings.max(axis=(1, 2))[:, None])
+        return sizes
+
+    def _smoothed_frequencies(self, sample: Sample) -> np.ndarray:
+        shares = sample.frequencies(self.m) + self.real * 0.01 / len(sample.x)
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    def start(self, sample: Sample, rng: np.random.Generator) -> np.ndarray:
+        """Independent sites."""
+        logs = np.log(np.where(self.real, self._smoothed_frequencies(sample), 1))
+        fields = np.einsum("dm,dmk->dk", logs, self.basis) / np.sum(self.basis[0, :, 0] ** 2)
+        return self._join(fields, np.zeros((len(self.edges), self.k, self.k)))
+
+    def chart(self, theta: np.ndarray, sample: Sample, l2: float) -> Chart:
+        """Centred features, along the axes of each site's covariance: exact if sites are independent."""
+        shares = self._smoothed_frequencies(sample)
+        means = np.einsum("dm,dmk->dk", shares, self.basis)
+        centred = self.basis - means[:, None]
+        # Distinct large variances on the padding keep its axes last, and apart from the real ones.
+        padding = ~self._used[:, :, None] * np.diag(2.0 + np.arange(self.k))
+        variances, axes = np.linalg.eigh((centred.mT * shares[:, None]) @ centred + padding)
+        field_scale = (variances + 2 * FIELD_PENALTY * l2) ** -0.5
+        scale = (2 * variances[self.i, :, None] * variances[self.j, None, :] + 2 * l2) ** -0.5
+        left, right, left_mean, right_mean = axes[self.i], axes[self.j], means[self.i], means[self.j]
+        slots = (self.edges.T[:, :, None] * self.k + np.arange(self.k)).ravel()
+
+        def push(step: np.ndarray) -> np.ndarray:
+            fields, couplings = self._split(step)
+            couplings = sandwiched(left, couplings * scale, right)
+            ends = (
+                np.einsum("eab,eb->ea", couplings, right_mean),
+                np.einsum("eab,ea->eb", couplings, left_mean),
+            )
+            shift = np.bincount(slots, np.ravel(ends), means.size).reshape(means.shape)
+            return self._join(np.einsum("dab,db->da", axes, fields * field_scale) - shift, couplings)
+
+        def pull(gradient: np.ndarray) -> np.ndarray:
+            fields, couplings = self._split(gradient)
+            couplings = couplings - fields[self.i, :, None] * right_mean[:, None, :]
+            couplings -= left_mean[:, :, None] * fields[self.j, None, :]
+            couplings = sandwiched(left.mT, couplings, right.mT) * scale
+            return self._join(np.einsum("dab,da->db", axes, fields) * field_scale, couplings)
+
+        return Chart(push, pull)
+
+    def intractable(self) -> str | None:
+        if math.prod(self.n_states) <= MAX_ENUMERATED:
+            return None
+        return f"exact sums reach 2^20 states, and there are 2^{np.log2(self.n_states).sum():.4g}"
+
+    @cached_property
+    def _halves(self) -> list[np.ndarray]:
+        """The features of every state of the first and of the second half of the sites."""
+        bits = np.cumsum(np.log2(self.n_states))
+        cut = int(np.searchsorted(bits, bits[-1] / 2, side="right"))
+        halves = []
+        for sites in np.split(np.arange(self.d), [cut]):
+            counts = [self.n_states[site] for site in sites]
+            x = np.indices(counts).reshape(len(sites), math.prod(counts)).T
+            halves.append(self.basis[sites, x].reshape(len(x), len(sites) * self.k))
+        return halves
+
+    def _enumerate(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
+        """log Z, and every state's probability as a matrix over the two halves, from one matrix product."""
+        fields, couplings = self._split(theta)
+        matrix = self._dense(couplings).transpose(0, 2, 1, 3).reshape(fields.size, fields.size)
+        first, second = self._halves
+        a, b = slice(first.shape[1]), slice(first.shape[1], None)
+        logs = first @ matrix[a, b] @ second.T
+        logs += np.sum(first * (first @ matrix[a, a] / 2 + fields.ravel()[a]), axis=1)[:, None]
+        logs += np.sum(second * (second @ matrix[b, b] / 2 + fields.ravel()[b]), axis=1)
+        top = logs.max()
+        masses = np.exp(logs - top)
+        total = masses.sum()
+        return float(top + np.log(total)), masses / total
+
+    def log_normaliser(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
+        value, probabilities = self._enumerate(theta)
+        first, second = self._halves
+        a, b = slice(first.shape[1]), slice(first.shape[1], None)
+        of_first, of_second = probabilities.sum(axis=1), probabilities.sum(axis=0)
+        products = np.zeros((self.d * self.k,) * 2)  # the upper triangle is all that the edges need
+        products[a, a], products[b, b] = (first.T * of_first) @ first, (second.T * of_second) @ second
+        products[a, b] = first.T @ probabilities @ second
+        by_edge = products.reshape(self.d, self.k, self.d, self.k)[self.i, :, self.j]
+        return value, self._join(np.concatenate([of_first @ first, of_second @ second]), by_edge)
+
+    def draw_exactly(self, theta: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray | None:
+        if self.intractable():
+            return None
+        probabilities = self._enumerate(theta)[1].ravel()
+        picks = rng.choice(len(probabilities), n, p=probabilities)
+        return np.column_stack(np.unravel_index(picks, self.n_states)).astype(np.int8)

@@ -1,0 +1,128 @@
+"""The Potts model: log q(x) = Σᵢ hᵢ(xᵢ) + Σ_{i<j} Jᵢⱼ(xᵢ, xⱼ), in the zero-sum gauge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import helmert
+
+from scorematch.coding import Coding
+from scorematch.models.base import Arrays, DiscreteModel, RatioLoss, checked, shape_of
+from scorematch.models.graph import Edges, frozen_edges
+from scorematch.models.pairwise import PairwiseFamily, Terms, sandwiched
+
+# From this many states on, skipping the zeros of a one-hot matrix beats BLAS.
+SPARSE_FROM = 10
+
+
+@dataclass(frozen=True)
+class Potts(DiscreteModel):
+    """Parameters: `h` (d × m) and `J` (d × d × m × m), zero-padded to the largest number of states.
+
+    `edges` lists the coupled pairs of columns; None couples all. `states` is one list, or one per column.
+    """
+
+    edges: Any = None
+    states: Any = None
+    name = "potts"
+    binary = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "edges", frozen_edges(self.edges))
+        self._freeze_states()
+
+    def bind(self, coding: Coding) -> "PottsFamily":
+        return PottsFamily(coding, self.edges)
+
+    def coding_for(self, params: Mapping[str, Any]) -> Coding:
+        d, m = shape_of(params, "h", 2)
+        if m < 2:
+            raise ValueError("h needs a column for each of at least two states.")
+        return self._coding(d, tuple(range(m)))
+
+
+class PottsFamily(PairwiseFamily):
+    """Orthonormal features make the squares of θ sum to those of the zero-sum tables."""
+
+    chunk_cells = 2**17
+
+    def __init__(self, coding: Coding, edges: Edges | None) -> None:
+        counts = coding.n_states
+        basis = np.zeros((len(counts), max(counts), max(counts) - 1))
+        for site, m in enumerate(counts):
+            basis[site, :m, : m - 1] = helmert(m).T
+        super().__init__(coding, edges, basis)
+        self.block_width = max(128 // self.m, 1)
+        self._ends = (basis[0], basis[0]) if self.real.all() else (basis[self.i], basis[self.j])
+
+    def _tables(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        fields, couplings = self._split(theta)
+        return np.einsum("dmk,dk->dm", self.basis, fields), sandwiched(
+            self._ends[0], couplings, self._ends[1]
+        )
+
+    def _from_tables(self, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        couplings = sandwiched(self._ends[0].mT, couplings, self._ends[1].mT)
+        return self._join(np.einsum("dmk,dm->dk", self.basis, fields), couplings)
+
+    def unpack(self, theta: np.ndarray) -> Arrays:
+        return dict(zip(("h", "J"), self._tables(theta), strict=True))
+
+    def pack(self, stored: Arrays) -> np.ndarray:
+        return self._from_tables(stored["h"], stored["J"])
+
+    def accept(self, params: Mapping[str, Any]) -> Arrays:
+        """Tables in any gauge: the couplings' row means move to the fields, which keeps the distribution."""
+        given = checked(params, h=(self.d, self.m), J=(self.d, self.d, self.m, self.m))
+        uniform = self.real / self.real.sum(axis=1, keepdims=True)
+        fields = given["h"] + np.einsum("ijab,jb->ia", given["J"], uniform)
+        return self.unpack(self._from_tables(fields, self._by_edge(given["J"])))
+
+    def expand(self, stored: Arrays) -> Arrays:
+        return {"h": stored["h"].copy(), "J": self._dense(stored["J"])}
+
+    def entries(self, stored: Arrays) -> list[dict[str, Any]]:
+        site, state = np.nonzero(self.real)
+        edge, a, b = np.nonzero(self.real[self.i, :, None] & self.real[self.j, None, :])
+        pairs = {"i": self.i[edge], "j": self.j[edge], "state_i": a, "state_j": b}
+        return [
+            {"parameter": "h", "i": site, "state_i": state, "value": stored["h"][site, state]},
+            {"parameter": "J", **pairs, "value": stored["J"][edge, a, b]},
+        ]
+
+    def _design(self, x: np.ndarray, dtype: type) -> Any:
+        n, d = x.shape
+        if self.m < SPARSE_FROM:
+            return np.eye(self.m, dtype=dtype).take(x, axis=0).reshape(n, -1)
+        columns = (x + np.arange(0, d * self.m, self.m, dtype=np.int32)).ravel()
+        starts = np.arange(0, n * d + 1, d, dtype=np.int32)
+        return sparse.csr_array((np.ones(n * d, dtype), columns, starts), shape=(n, d * self.m))
+
+    def _ratio_terms(self, loss: RatioLoss, sites: np.ndarray | slice) -> Terms:
+        padding = ~self.real[sites].T
+
+        def terms(local: np.ndarray, x: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            # With the states first, sums over them run along long contiguous rows.
+            ratios = local.reshape(-1, self.m).T.copy()
+            observed = x.ravel().astype(np.intp) * x.size + np.arange(x.size)
+            ratios -= ratios.take(observed)
+            ratios.put(observed, -np.inf)
+            if padding.any():
+                np.copyto(ratios.reshape(self.m, *x.shape), -np.inf, where=padding[:, None])
+            values, slopes = loss(ratios)
+            slopes.put(observed, -slopes.sum(axis=0))
+            slopes *= np.repeat(weights, x.shape[1])
+            return values.reshape(x.shape) @ np.ones(x.shape[1], local.dtype), slopes.T.reshape(local.shape)
+
+        return terms
+
+    def _redraw(self, fields: np.ndarray, sites: np.ndarray | slice, rng: np.random.Generator) -> np.ndarray:
+        logits = np.where(self.real[sites], fields.reshape(len(fields), -1, self.m), -np.inf)
+        logits = np.moveaxis(logits, 2, 0).copy()
+        cumulative = np.cumsum(np.exp(logits - logits.max(axis=0)), axis=0)
+        return np.sum(cumulative < cumulative[-1] * rng.random(logits.shape[1:]), axis=0)
+
+    def _pair_counts(self, n: int, fields: np.ndarray, couplings: np.ndarray) -> np.ndarray:
+        return couplings

@@ -1,0 +1,67 @@
+"""Checked, weighted rows, as models and methods see them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    x: np.ndarray  # (n, d): real values, or the positions of states
+    weights: np.ndarray  # (n,), summing to 1 for data
+    total: float = 1.0  # what the weights summed to as given: the number of observations
+
+    @classmethod
+    def of(cls, x: np.ndarray, counts: np.ndarray | None = None) -> "Sample":
+        counts = np.ones(len(x)) if counts is None else counts
+        total = float(counts.sum())
+        return cls(x, counts / total, total)
+
+    def chunks(self, size: int, dtype: type = np.float64) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """Positions, rows and weights, a few at a time, so that temporaries stay in the cache."""
+        for start in range(0, len(self.x), size):
+            rows = slice(start, start + size)
+            yield rows, self.x[rows], self.weights[rows].astype(dtype, copy=False)
+
+    def merged(self, n_states: Sequence[int]) -> "Sample":
+        """Repeated rows turned into weights, where a row fits in one integer."""
+        if len(n_states) > 31 or math.prod(n_states) >= 2**62:
+            return self
+        keys = np.ravel_multi_index(tuple(self.x.T), tuple(n_states))
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        return Sample(self.x[first], np.bincount(inverse, self.weights), self.total)
+
+    def frequencies(self, n_states: int) -> np.ndarray:
+        """Each site's share of each state, (d, n_states)."""
+        shares = np.zeros((self.x.shape[1], n_states))
+        for _, x, weights in self.chunks(1024):
+            for state in range(n_states):
+                shares[:, state] += weights @ (x == state)
+        return shares
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        return self.weights @ self.x
+
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        total = np.zeros((self.x.shape[1],) * 2)
+        for _, x, weights in self.chunks(2048):
+            scaled = (x - self.mean) * np.sqrt(weights)[:, None]
+            total += scaled.T @ scaled
+        return total
+
+    @cached_property
+    def whitener(self) -> np.ndarray:
+        """A matrix A for which `x @ A.T` has unit covariance, accurate whatever the columns' units."""
+        spread = np.sqrt(np.diag(self.covariance))
+        variances, axes = np.linalg.eigh(self.covariance / np.outer(spread, spread))
+        return (axes / np.sqrt(variances)) @ axes.T / spread
+
+    @property
+    def mean_precision(self) -> float:
+        """The mean of 1 / variance over the principal axes: the scale of a squared score."""
+        return float(np.sum(self.whitener**2)) / len(self.whitener)
