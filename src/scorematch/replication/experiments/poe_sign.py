@@ -1,0 +1,51 @@
+"""The slides' last objective as printed, with +g″, beside the corrected one, on infinite data."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import nnls
+from scipy.special import softmax
+
+from scorematch.models.product_of_experts import ProductOfExperts
+from scorematch.replication.errors import match_filters
+from scorematch.replication.settings import Inputs, Settings
+from scorematch.replication.simulation import quiet_fit
+from scorematch.theory.grids import Grid
+
+TABLES = {
+    "poe_sign": {
+        "keys": ["objective", "expert"],
+        "caption": "Weights of log cosh experts that minimise each objective on infinite data. "
+        "The filters are the true ones, except where they are fitted too.",
+        "tolerances": {"estimate": {"rtol": 0, "atol": 2e-3}},
+    }
+}
+
+
+def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
+    angles, alpha = np.radians(settings["angles"]), np.array(settings["alpha"], dtype=float)
+    if len(angles) != len(alpha):
+        raise ValueError("poe_sign needs one alpha for each angle.")
+    filters = np.column_stack([np.cos(angles), np.sin(angles)])
+    model = ProductOfExperts(len(alpha))
+    x = Grid.between([-settings["reach"]] * 2, [settings["reach"]] * 2, settings["spacing"]).points
+    masses = softmax(model.at({"W": filters, "alpha": alpha}).log_unnormalized(x))
+
+    # With the filters fixed, the objective is ½ αᵀAα ± bᵀα.
+    slopes = np.tanh(x @ filters.T)
+    A, b = (filters @ filters.T) * ((slopes.T * masses) @ slopes), masses @ (1 - slopes**2)
+    root = np.linalg.cholesky(A)
+    free = quiet_fit(model, x, "sm", weights=masses, seed=settings["seed"])
+    order, _ = match_filters(free.params["W"], filters)
+    estimates = {
+        "printed": np.linalg.solve(A, -b),
+        "printed, α ≥ 0": nnls(root.T, np.linalg.solve(root, -b))[0],
+        "corrected": np.linalg.solve(A, b),
+        "corrected, filters fitted": free.params["alpha"][order] if free.status == "converged" else np.inf,
+    }
+    parts = [
+        pd.DataFrame(
+            {"objective": name, "expert": np.arange(len(alpha)) + 1, "truth": alpha, "estimate": found}
+        )
+        for name, found in estimates.items()
+    ]
+    return {"poe_sign": pd.concat(parts, ignore_index=True)}
