@@ -98,6 +98,9 @@ def test_several_sheets_need_a_choice(tmp_path):
     for row in [["a", "b"], [True, 0], [False, 1]]:
         page.append(row)
     book.save(tmp_path / "t.xlsx")
+    assert "'votes'" in read_source(tmp_path / "t.xlsx").notes[0]
+    book.active.append(["a", "first vote"])
+    book.save(tmp_path / "t.xlsx")
     with pytest.raises(ValueError, match=r"'Sheet', 'votes'. Choose one with --sheet"):
         read_source(tmp_path / "t.xlsx")
     data = read_source(tmp_path / "t.xlsx", sheet="votes").data
@@ -143,6 +146,7 @@ def test_doubtful_tables_are_refused_with_the_cause(read, text, cause):
         ("a;b\n1,234;5\n2,345;6\n", {"decimal": ","}, [1.234, 5]),
         ("a;b\n1,234;5\n2,345;6\n", {"decimal": "."}, [1234, 5]),
         ("a;b\n1.234;5\n2,5;6\n", {}, [1234, 5]),
+        ("a,b,c\n(1.5),1-,−2\n1,1,1\n", {}, [-1.5, -1, -2]),
         ("é,b\n0,1\n".encode("utf-16"), {"encoding": "utf-16"}, [0, 1]),
         ("a,b,c\n0,-99.0,1\n" + BODY, {"missing": ["-99"], "drop_incomplete": True}, [0, 1, 1]),
         ("a,b,c\n2+,1,1\n" + BODY, {"states": ["0", "1", "2+"]}, ["2+", 1, 1]),

@@ -25,12 +25,15 @@ _TO_PYTHON = {
     for mark, other in (".,", ",.")
 }
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
+_ACCOUNTANTS_MINUS = re.compile(r"\((\d[\d.,\s]*)\)|(\d[\d.,\s]*)-")
 
 
 def number(cell: str, decimal: str) -> float | None:
     """The cell's value when written with this decimal mark, or None if it is no such number."""
     if _NOTATIONS[decimal].fullmatch(cell) or _INFINITY.fullmatch(cell):
         return float(cell.translate(_TO_PYTHON[decimal]))
+    if (negative := _ACCOUNTANTS_MINUS.fullmatch(cell)) is not None:
+        return number("-" + (negative[1] or negative[2]), decimal)
     return None
 
 

@@ -13,6 +13,7 @@ from scorematch.data import images
 from scorematch.data.cells import whole_if_possible
 from scorematch.data.patches import HELD_OUT_SHARE, Whitening, count_patches, quantise, split_patches
 from scorematch.data.tables import read_sheet
+from scorematch.screening import ID_MIN_ROWS
 
 ALIGNMENT_SUFFIXES = (".fasta", ".fas", ".fa", ".faa", ".fna", ".afa", ".mfa", ".a2m", ".a3m")
 DEFAULT_PATCHES = 50_000
@@ -124,6 +125,7 @@ def _table_source(path: Path, options: ReadOptions) -> Source:
         raise ValueError(f"--weights takes one column, not {options.weights!r}.")
     columns = _selected(available, options, counts)
     frame = sheet.values(columns + counts, options.decimal, options.missing or (), bool(options.states))
+    _refuse_identifiers(frame[columns])
     frame, notes = _complete_rows(frame, bool(options.drop_incomplete))
     return Source(
         "table",
@@ -132,6 +134,20 @@ def _table_source(path: Path, options: ReadOptions) -> Source:
         weights=_weights(frame[counts[0]]) if counts else None,
         states=list(options.states) if options.states else None,
     )
+
+
+def _refuse_identifiers(frame: pd.DataFrame) -> None:
+    """`fit` cannot tell an ID column once rows are dropped or weighted, or columns rescaled."""
+    if len(frame) < ID_MIN_ROWS or frame.shape[1] < 2:
+        return
+    for name, column in frame.items():
+        if column.dtype.kind in "iuf" and (np.diff(np.sort(column)) == 1).all():
+            raise ValueError(f"Column {name!r} numbers the rows, like an ID. Leave it out with --exclude.")
+        if column.dtype.kind == "O" and column.nunique() == len(column):
+            raise ValueError(
+                f"Column {name!r} has different text in every row ({column.iloc[0]!r} in row "
+                f"{column.index[0]}), like an ID. Leave it out with --exclude, or make it plain numbers."
+            )
 
 
 def _complete_rows(frame: pd.DataFrame, drop: bool) -> tuple[pd.DataFrame, list[str]]:
@@ -165,6 +181,8 @@ def _weights(column: pd.Series) -> np.ndarray:
             f"The weights column {column.name!r} has {column[row]} in row {row}. "
             "Weights are counts: make each a finite number that is not negative."
         )
+    if not weights.any():
+        raise ValueError(f"Every weight in column {column.name!r} is 0. Give some rows a positive weight.")
     return weights
 
 

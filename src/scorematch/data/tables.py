@@ -128,8 +128,13 @@ def _workbook_rows(path: Path, sheet: str | None) -> tuple[Rows, list[str]]:
     titles = ", ".join(map(repr, filled))
     if not filled:
         return {}, []
+    notes = []
     if sheet is None and len(filled) > 1:
-        raise ValueError(f"The workbook has several sheets: {titles}. Choose one with --sheet.")
+        wide = [title for title, page in filled.items() if page.max_column > page.min_column]
+        if len(wide) != 1:
+            raise ValueError(f"The workbook has several sheets: {titles}. Choose one with --sheet.")
+        sheet = wide[0]
+        notes.append(f"Read the sheet {sheet!r}, the only one with several columns (see --sheet).")
     if sheet is not None and sheet not in filled:
         raise ValueError(f"There is no sheet {sheet!r} with data. Choose from {titles}.")
     page = filled[sheet or next(iter(filled))]
@@ -137,8 +142,9 @@ def _workbook_rows(path: Path, sheet: str | None) -> tuple[Rows, list[str]]:
         number: ["" if cell is None else str(cell).strip() for cell in row]
         for number, row in enumerate(page.values, start=1)
     }
-    hidden = any(line.hidden for line in [*page.row_dimensions.values(), *page.column_dimensions.values()])
-    return rows, ["The sheet has hidden rows or columns. They are read like the others."] * hidden
+    if any(line.hidden for line in [*page.row_dimensions.values(), *page.column_dimensions.values()]):
+        notes.append("The sheet has hidden rows or columns. They are read like the others.")
+    return rows, notes
 
 
 def _array_cells(path: Path) -> pd.DataFrame:

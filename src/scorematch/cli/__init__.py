@@ -1,0 +1,24 @@
+"""The `scorematch` command."""
+
+import argparse
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from scorematch.cli import fit_arguments, reproduce
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    parser = argparse.ArgumentParser(prog="scorematch", description="Fit unnormalised models.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('scorematch')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    fit_arguments.add_arguments(
+        commands.add_parser("fit", help="fit a model to a table, alignment or images")
+    )
+    reproduce.add_arguments(commands.add_parser("reproduce", help="run the replication in this folder"))
+    args = parser.parse_args(argv)
+    if args.command == "reproduce":
+        return reproduce.run(args)
+    from scorematch.cli import fit  # only now, so that --help does not wait for SciPy and pandas
+
+    return fit.run(args)

@@ -1,0 +1,83 @@
+"""Build the model and the method that the command line names."""
+
+import argparse
+import inspect
+import json
+from pathlib import Path
+from typing import Any
+
+from scorematch.data.sources import Source, find_columns
+from scorematch.data.tables import read_sheet
+from scorematch.methods import METHODS
+from scorematch.models import MODELS
+
+# Each option of the command, and the argument of a model's class that it sets.
+_MODEL_ARGUMENTS = {
+    "states": "states",
+    "edges": "edges",
+    "expert": "expert",
+    "experts": "n_experts",
+    "hidden": "n_hidden",
+}
+
+
+def check_model_options(args: argparse.Namespace) -> None:
+    """Raise unless the model exists and is given the options that it needs, and no others."""
+    if args.model not in MODELS:
+        raise ValueError(f"There is no model {args.model!r}. Choose from {', '.join(MODELS)}.")
+    accepted = inspect.signature(MODELS[args.model]).parameters
+    for option, argument in _MODEL_ARGUMENTS.items():
+        given = getattr(args, option) is not None
+        if given and argument not in accepted:
+            raise ValueError(f"--{option} does not apply to the model {args.model}. Leave it out.")
+        if not given and argument in accepted and accepted[argument].default is inspect.Parameter.empty:
+            raise ValueError(f"The model {args.model} needs --{option}.")
+    if args.levels is not None and not is_discrete(args.model):
+        raise ValueError(f"--levels does not apply to the model {args.model}. Leave it out.")
+
+
+def is_discrete(model: str) -> bool:
+    return "states" in inspect.signature(MODELS[model]).parameters
+
+
+def build_model(args: argparse.Namespace, source: Source) -> Any:
+    values = {argument: getattr(args, option) for option, argument in _MODEL_ARGUMENTS.items()}
+    values["states"] = source.states
+    if source.kind == "alignment" and args.model != "potts":
+        raise ValueError(f"{args.file} is an alignment. Fit it with --model potts.")
+    if args.edges is not None:
+        values["edges"] = _read_edges(args.edges, list(source.data.columns))
+    return MODELS[args.model](**{argument: value for argument, value in values.items() if value is not None})
+
+
+def _read_edges(path: Path, columns: list[str]) -> list[tuple[int, int]]:
+    """The positions of the pairs of columns that a table names, one pair a row under a header."""
+    try:
+        cells = read_sheet(path, header_row=1).cells.astype(str)
+        if cells.shape[1] != 2 or {name.casefold() for name in cells} <= {c.casefold() for c in columns}:
+            raise ValueError("Start with a header such as from,to and put two column names in each row.")
+        positions = {name: position for position, name in enumerate(columns)}
+        ends = {name: find_columns([name], columns)[0] for name in dict.fromkeys(cells.to_numpy().ravel())}
+    except (ValueError, OSError) as error:
+        raise ValueError(f"--edges {path}: {getattr(error, 'strerror', None) or error}") from error
+    return [(positions[ends[first]], positions[ends[second]]) for first, second in cells.to_numpy()]
+
+
+def build_method(name: str, settings: list[str]) -> Any:
+    """The named method, with settings such as "k=5"."""
+    if name not in METHODS:
+        raise ValueError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+    method = METHODS[name]
+    known = list(inspect.signature(method).parameters)
+    options = {}
+    for setting in settings:
+        key, _, text = setting.partition("=")
+        key = key.replace("-", "_")
+        if key not in known:
+            offer = f"Its options are {', '.join(known)}." if known else "It has none."
+            raise ValueError(f"The method {name} has no option {key!r}. {offer}")
+        try:
+            options[key] = json.loads(text.lower()) if text.isalnum() else float(text)
+        except ValueError:
+            raise ValueError(f"--option {setting}: write {key}= and then a number, true or false.") from None
+    return method(**options)

@@ -1,0 +1,180 @@
+"""`scorematch fit`: from a file to a table of estimates."""
+
+import argparse
+import dataclasses
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from scorematch.cli.choices import build_method, build_model, check_model_options, is_discrete
+from scorematch.cli.outputs import check_paths, write_together
+from scorematch.coding import real_values
+from scorematch.data.contacts import default_l2, ranked_pairs
+from scorematch.data.sources import ReadOptions, Source, read_source, source_kind
+from scorematch.distribution import ConvergenceWarning
+from scorematch.fitting import fit
+from scorematch.plain_text import spreadsheet_safe
+from scorematch.result import FitResult
+
+CONVERGED, NOT_CONVERGED, REFUSED, INTERRUPTED = 0, 1, 2, 130
+_OUTPUTS = ("output", "save", "plot", "contacts", "whitening")
+_CENTRED_MODELS = ("ica", "product_of_experts")
+
+
+def run(args: argparse.Namespace) -> int:
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the status line says the same
+        try:
+            return _run(args)
+        except (ValueError, OSError) as error:
+            _say(f"error: {error}")
+        except MemoryError:
+            _say("error: There is not enough memory. Fit fewer columns, rows or patches.")
+        except KeyboardInterrupt:
+            _say("Interrupted.")
+            return INTERRUPTED
+    return REFUSED
+
+
+def _say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def _run(args: argparse.Namespace) -> int:
+    check_model_options(args)
+    method = build_method(args.method, args.option)
+    outputs = {option: getattr(args, option) for option in _OUTPUTS if getattr(args, option)}
+    check_paths(outputs, filter(None, [args.file, args.edges]))
+    source = _read(args)
+    result = _fit(args, source, method)
+    status = result.status.replace("_", " ")
+    _say(f"{args.model} by {args.method}, {status}: {result.message}")
+
+    if result.status != "converged":
+        for option, path in list(outputs.items()):
+            if path.exists():
+                _say(f"{path} is left as it was, since this fit did not converge.")
+                del outputs[option]
+    table = None
+    if result.status == "diverged":
+        _say("There are no estimates to print.")
+        outputs = {option: path for option, path in outputs.items() if option not in ("output", "contacts")}
+    else:
+        table = _table(result)
+        if not args.output:
+            _print(table)  # first, so that a file that cannot be written does not cost the estimates
+    writers = _writers(result, source, table)
+    write_together({path: writers[option] for option, path in outputs.items()})
+    return CONVERGED if result.status == "converged" else NOT_CONVERGED
+
+
+def _read(args: argparse.Namespace) -> Source:
+    options = {field.name: getattr(args, field.name) for field in dataclasses.fields(ReadOptions)}
+    if source_kind(args.file) == "images" and is_discrete(args.model) and args.levels is None:
+        options["levels"] = 3 if args.model == "potts" else 2
+    source = read_source(args.file, seed=args.seed, **options)
+    if args.contacts and source.kind != "alignment":
+        raise ValueError("--contacts applies only to an alignment. Leave it out.")
+    if args.contacts and (args.columns or args.exclude):
+        raise ValueError(
+            "--contacts ranks the sites of a whole alignment. Leave out --columns and --exclude."
+        )
+    if args.whitening and source.whitening is None:
+        raise ValueError("--whitening applies only to a continuous model of images. Leave it out.")
+    if args.standardise and (source.kind != "table" or is_discrete(args.model)):
+        raise ValueError("--standardise applies only to a continuous model of a table. Leave it out.")
+    for note in source.notes:
+        _say(note)
+    _say(f"Read {len(source.data):,} rows and {source.data.shape[1]:,} columns.")
+    if source.kind == "table" and not is_discrete(args.model):
+        return dataclasses.replace(source, data=_continuous_data(args, source))
+    return source
+
+
+def _continuous_data(args: argparse.Namespace, source: Source) -> pd.DataFrame:
+    """The table, standardised if that is asked for, and with a warning if it is needed and is not."""
+    x = real_values(source.data)
+    mean = np.average(x, axis=0, weights=source.weights)
+    spread = np.sqrt(np.average((x - mean) ** 2, axis=0, weights=source.weights))
+    if args.standardise:
+        scaled = (x - mean) / np.where(spread > 0, spread, 1)  # the fit names constant columns
+        return pd.DataFrame(scaled, index=source.data.index, columns=source.data.columns)
+    if args.model in _CENTRED_MODELS and (off := np.abs(mean) > spread * (0.1 + 3 / len(x) ** 0.5)).any():
+        name, centre = source.data.columns[off.argmax()], mean[off.argmax()]
+        _say(
+            f"warning: The model {args.model} is centred on 0, but column {name!r} has mean {centre:.3g}. "
+            "Centre the columns, or pass --standardise."
+        )
+    return source.data
+
+
+def _fit(args: argparse.Namespace, source: Source, method: Any) -> FitResult:
+    model = build_model(args, source)
+    limits = {name: getattr(args, name) for name in ("max_iter", "tol") if getattr(args, name) is not None}
+    l2 = args.l2
+    if l2 is None and source.kind == "alignment" and source.weights is not None:
+        l2 = default_l2(source.data.shape[1], source.weights)
+        _say(f"The penalty is l2 = {l2:.4g}, the default for an alignment.")
+    # disable=None keeps the bar out of log files.
+    with tqdm(desc="Fitting", unit=" evaluations", file=sys.stderr, leave=False, disable=None) as bar:
+
+        def progress(_evaluations: int, loss: float) -> None:
+            bar.set_postfix_str(f"loss {loss:.6g}", refresh=False)
+            bar.update()
+
+        result = fit(
+            model,
+            source.data,
+            method=method,
+            weights=source.weights,
+            l2=l2 or 0.0,
+            seed=args.seed,
+            progress=progress,
+            **limits,
+        )
+    if l2 == "cv":
+        _say(f"Cross-validation chose l2 = {result.l2:.4g}.")
+    return result
+
+
+def _table(result: FitResult) -> pd.DataFrame:
+    if result.stderr_problem:
+        _say(result.stderr_problem)
+    return result.table()
+
+
+def _csv(table: pd.DataFrame, target: Any) -> None:
+    spreadsheet_safe(table).to_csv(target, index=False, float_format="%.8g", lineterminator="\n")
+
+
+def _print(table: pd.DataFrame) -> None:
+    try:
+        _csv(table, sys.stdout.buffer)  # UTF-8, whatever the locale
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _writers(
+    result: FitResult, source: Source, table: pd.DataFrame | None
+) -> dict[str, Callable[[Path], Any]]:
+    def plot(path: Path) -> None:
+        from scorematch.plotting import plot_fit  # matplotlib is slow to import
+
+        plot_fit(result, source.whitening).savefig(path, dpi=200)
+
+    return {
+        "output": lambda path: _csv(table, path),
+        "save": result.save,
+        "plot": plot,
+        "contacts": lambda path: _csv(ranked_pairs(result.params["J"], source.states or []), path),
+        "whitening": lambda path: np.savez(path, **vars(source.whitening)),
+    }

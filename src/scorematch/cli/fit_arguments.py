@@ -1,0 +1,82 @@
+"""The options of `scorematch fit`."""
+
+import argparse
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE --model MODEL --method METHOD [options]"
+    parser.description = "Fit a model and print its parameters as CSV. Messages go to standard error."
+    parser.epilog = "Exit status: 0 if the fit converged, 1 if it did not, 2 if the input was refused."
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a table (CSV, TSV, xlsx, .npy), an alignment (FASTA, A2M), an image or a folder of images",
+    )
+
+    add = parser.add_argument_group("model").add_argument
+    add("--model", required=True, help="gaussian, ica, product_of_experts, ising, potts or rbm")
+    add("--states", **_SEVERAL, metavar="STATE", help="every column's states, the lower of two first")
+    add("--edges", type=Path, metavar="FILE", help="ising, potts: a table of the column pairs to couple")
+    add("--expert", metavar="NAME", help="ica, product_of_experts: logcosh (default), logistic or student")
+    add("--experts", type=_at_least(1), metavar="N", help="product_of_experts: the number of experts")
+    add("--hidden", type=_at_least(1), metavar="N", help="rbm: the number of hidden units")
+
+    add = parser.add_argument_group("method").add_argument
+    add("--method", required=True, help="ml, sm, pl, rm, gsm, mpf, score_entropy, cd, nce or dsm")
+    add("--option", **_SEVERAL, default=[], metavar="NAME=VALUE", help="the method's own, such as k=5 for cd")
+    add("--l2", type=_penalty, help="discrete models: a penalty, or cv to choose it by cross-validation")
+    add("--seed", type=_at_least(0), default=0, metavar="N", help="for starts, samplers and patches (0)")
+    add("--max-iter", type=_at_least(1), metavar="N", help="the solver's limit on iterations")
+    add("--tol", type=float, help="the solver's tolerance")
+
+    add = parser.add_argument_group("tables").add_argument
+    add("--columns", **_SEVERAL, metavar="NAME", help="use only these columns")
+    add("--exclude", **_SEVERAL, metavar="NAME", help="leave these columns out")
+    add("--weights", metavar="NAME", help="the column that says how often each row counts")
+    add("--drop-incomplete", action="store_true", help="drop rows with a missing value")
+    add("--standardise", action="store_true", help="continuous models: scale to mean 0 and variance 1")
+    add("--missing", **_SEVERAL, metavar="TEXT", help="further marks of a missing value, such as -99")
+    add("--header-row", type=_at_least(0), metavar="N", help="the row with the column names; 0 for none")
+    add("--sheet", metavar="NAME", help="the workbook's sheet")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, a point or a comma")
+    add("--encoding", metavar="NAME", help="the text's encoding (utf-8)")
+
+    add = parser.add_argument_group("alignments and images").add_argument
+    add("--identity", type=float, metavar="SHARE", help="sequences this alike share their weight (0.8)")
+    add("--patch-size", type=_at_least(2), metavar="N", help="pixels a side (8; 4 for discrete models)")
+    add("--patches", type=_at_least(1), metavar="N", help="how many patches to draw (up to 50,000)")
+    add("--levels", type=_at_least(2), metavar="N", help="discrete models: grey levels (2; 3 for potts)")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--output", type=Path, metavar="FILE", help="write the CSV here instead of to standard output")
+    add("--save", type=Path, metavar="FILE", help="save the fit (.npz) for scorematch.load")
+    add("--plot", type=Path, metavar="FILE", help="draw the fit (.png, .pdf or .svg)")
+    add("--contacts", type=Path, metavar="FILE", help="alignments: write the ranked pairs of sites as CSV")
+    add("--whitening", type=Path, metavar="FILE", help="images: save the map from pixels to data (.npz)")
+
+
+def _at_least(lowest: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.isdecimal() or int(text) < lowest:
+            raise argparse.ArgumentTypeError(f"give a whole number of at least {lowest}, not {text!r}")
+        return int(text)
+
+    return whole_number
+
+
+def _penalty(text: str) -> float | str:
+    if text == "cv":
+        return text
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"give a number that is not negative, or cv, not {text!r}")

@@ -1,0 +1,43 @@
+"""The files that `scorematch fit` writes: checked before the fit, and replaced together or not at all."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from scorematch.files import replacing
+
+_SUFFIXES = {"save": (".npz",), "whitening": (".npz",), "plot": (".png", ".pdf", ".svg")}
+
+
+def check_paths(outputs: dict[str, Path], inputs: Iterable[Path]) -> None:
+    """Raise unless each option's path can be written, and without overwriting an input or another output."""
+    taken = {path.resolve(): "an input" for path in inputs}
+    for option, path in outputs.items():
+        if problem := _problem(option, path, taken):
+            raise ValueError(f"--{option} {path}: {problem}")
+        taken[path.resolve()] = f"the file of --{option}"
+
+
+def _problem(option: str, path: Path, taken: dict[Path, str]) -> str | None:
+    target = path.resolve()
+    if target in taken:
+        return f"This is also {taken[target]}. Choose another name."
+    if target.exists() and not target.is_file():
+        return "This is a folder or a device. Name a file."
+    if option in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[option]:
+        return f"The name must end in {' or '.join(_SUFFIXES[option])}."
+    if option == "plot" and target.parent in taken:
+        return "The next run would read the figure as one of the images. Write it to another folder."
+    if not target.parent.is_dir():
+        return f"There is no folder {path.parent}. Create it first."
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        return "You may not write there. Choose another place."
+    return None
+
+
+def write_together(writers: dict[Path, Callable[[Path], object]]) -> None:
+    """Call each writer on a temporary path. The files take their names once all have been written."""
+    with ExitStack() as stack:
+        for path, write in writers.items():
+            write(stack.enter_context(replacing(path.resolve())))
