@@ -298,6 +298,7 @@ noise_robustness:
     reach: 40.0
     spacing: 0.02
     quadratic_terms: [-8, -7, -6, -5, -4, -3, -2.5, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 2.5, 3]
+    peak_positions: [0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 2.75, 3]
   synthetic:
     dimensions: 4
     experts: [logcosh, logistic, student]
@@ -317,6 +318,66 @@ noise_robustness:
     couplings: [0.25, 0.5, 0.75]
     chances: [0.001, 0.003, 0.01, 0.03, 0.1]
     methods: [ml, pl, rm, gsm, mpf, score_entropy]
+
+# Experts that sharpen from log cosh u towards |u|.
+smoothness:
+  sharpness: [1, 2, 4, 8, 16, 32, 64, 128]
+  n: 4000
+  replicates: 400
+
+# The slides' last objective, as printed and as corrected, on infinite data from this model.
+poe_sign:
+  angles: [10, 70, 130]
+  alpha: [1.5, 0.7, 1.0]
+  reach: 16.0
+  spacing: 0.25
+
+# The fits of 10 experts to 2 x 2 patches, judged on held-out patches.
+poe_3d:
+  batches: 20
+  points_shown: 1200
+
+# Recovery of known overcomplete filters, and the shapes of the filters learned from 8 x 8 patches.
+poe_overcomplete:
+  dimensions: 3
+  n_experts: 5
+  strength: 0.5
+  sizes: [2000, 20000]
+  replicates: 8
+  random_filters: 2000
+
+# Does the held-out score-matching loss rank models as the held-out likelihood does?
+model_comparison:
+  experts: [logcosh, logistic, student]
+  counts: [3, 5, 10]
+  n: 5000
+  held_out: 20000
+  batches: 20
+  max_iter: 200
+  synthetic: {expert: logcosh, n_experts: 5, strength: 0.5}
+
+# L-BFGS against gradient descent with a line search, on the score-matching loss of patches.
+lbfgs:
+  problems:
+    ICA: {data: patches_2x2, model: {name: ica}}
+    10 experts: {data: patches_2x2, model: {name: product_of_experts, n_experts: 10}}
+    80 experts: {data: patches_8x8, model: {name: product_of_experts, n_experts: 80}}
+  n: 2000
+  evaluations: 300
+  closeness: 0.001
+  replicates: 8
+
+# Hyvärinen's ICA experiment of 2005, with three times his 11 runs.
+hyvarinen:
+  dimensions: 4
+  sizes: [500, 1000, 2000, 4000, 8000, 16000]
+  replicates: 33
+
+# The grids behind the slides' pictures of a Student-t density and the log cosh expert.
+slide_pictures:
+  reach: 6.0
+  plane_points: 37
+  line_points: 121
 
 denoising:
   photographs: [astronaut, chelsea, coffee, grass, gravel]

@@ -64,6 +64,21 @@ operators:
   denoising: {times: [1], stretches: [0.5, 1, 1.5]}
 discrete_theory: {pairs: 5, strengths: [0.2], misfits: [0, 0.2], replicates: 1, times: [0, 0.5, 2]}
 
+noise_robustness:
+  exact: {levels: [0.01, 0.1], small_noise: 0.003, spacing: 0.05, quadratic_terms: [-3, 0, 1], peak_positions: [1, 2]}
+  synthetic: {experts: [logcosh], n: 1000, replicates: 3}
+  patches: {photographs: [camera], size: 2, experts: [logcosh], n: 1000, replicates: 3}
+  optima: {samples: 1, starts: 2}
+  flips: {grid: [2, 2], couplings: [0.5], chances: [0.01, 0.1]}
+smoothness: {sharpness: [1, 8, 64], n: 1000, replicates: 50}
+poe_sign: {spacing: 0.5}
+poe_3d: {points_shown: 300}
+poe_overcomplete: {dimensions: 2, n_experts: 3, sizes: [2000], replicates: 2, random_filters: 200}
+model_comparison: {counts: [3], n: 1000, held_out: 1000, max_iter: 50}
+lbfgs: {n: 500, evaluations: 40, replicates: 2}
+hyvarinen: {sizes: [500, 2000], replicates: 3}
+slide_pictures: {plane_points: 13, line_points: 41}
+
 denoising:
   sigmas: [25]
   patch_size: 4

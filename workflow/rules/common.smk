@@ -18,11 +18,11 @@ except ConfigError as error:
 
 plan = Plan(config, ROOT, yaml.safe_load((ROOT / "workflow" / "costs.yaml").read_bytes()))
 
-# The name that environment.yml gives its environment. It is used only with --sdm conda.
-ENVIRONMENT = "scorematch"
-PYTHON = (
-    "python" if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method else sys.executable
-)
+# With --sdm conda, jobs use the environment that the user made from environment.yml: Snakemake would build
+# its own from a copy of that file, whose relative paths lead nowhere.
+USE_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+ENVIRONMENT = "scorematch" if USE_CONDA else ROOT / "environment.yml"
+PYTHON = "python" if USE_CONDA else sys.executable
 
 LOGGED = "{params.runner:q} {params.job:q} >{log:q} 2>&1"
 SHOWN = "{params.runner:q} {params.job:q} 2>&1 | tee {log:q}"
