@@ -11,7 +11,6 @@ import pandas as pd
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 _A2M_SUFFIXES = (".a2m", ".a3m")
-ALIGNMENT_SUFFIXES = (".fasta", ".fas", ".fa", ".faa", ".fna", ".afa", ".mfa", *_A2M_SUFFIXES)
 GAP = "-"
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 

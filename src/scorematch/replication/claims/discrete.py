@@ -26,7 +26,7 @@ def eq16_identity(tables: Tables) -> Finding:
     ratio, corrected = rows["d_m"] / rows["eq16"], relative_error(rows["d_m"], rows["reciprocals"])
     return Finding(
         printed_verdict(relative_error(rows["d_m"], rows["eq16"]) <= EXACT, corrected <= EXACT),
-        f"D_M is {ratio.min():,.0f} to {ratio.max():,.0f} times Eq. 16, so not even a multiple of it. With "
+        f"D_M is {ratio.min():,.0f} to {ratio.max():,.0f} times Eq. 16, so no multiple of it. With "
         f"reciprocals the error is {small(corrected)}.",
     )
 
@@ -36,8 +36,9 @@ def eq17_estimates(tables: Tables) -> Finding:
     printed, corrected = worst.loc["gsm_printed"], worst.loc["gsm"]
     return Finding(
         printed_verdict(printed["error"] <= DISTINCT, corrected["error"] <= DISTINCT),
-        f"As printed the relative error is up to {printed['error']:.2f}, and no conditional is further "
-        f"than {printed['imbalance']:.5f} from uniform. Corrected, the error is {corrected['error']:.5f}.",
+        f"The relative error is {printed['error']:.0%} as printed, where the fitted conditionals' distance "
+        f"from uniform is {small(printed['imbalance'], 1e-5)}. Corrected, it is "
+        f"{small(corrected['error'], 1e-5)}.",
     )
 
 
@@ -51,9 +52,9 @@ def rm_reduction(tables: Tables) -> Finding:
 
     return Finding(
         printed_verdict(is_right("rm_printed"), is_right("rm")),
-        f"The relative error of the fit is up to {worst['rm_printed']:.2f} as printed and {worst['rm']:.5f} "
-        "corrected. Keeping only the observed state's term gives "
-        + " and ".join(f"{error:.2f} with {m} states" for m, error in observed_only.items())
+        f"The fit's relative error is {worst['rm_printed']:.0%} as printed and {small(worst['rm'], 1e-5)} "
+        "corrected. Keeping only the observed state's term gives up to "
+        + " and ".join(f"{error:.0%} with {m} states" for m, error in observed_only.items())
         + ".",
     )
 
@@ -68,7 +69,7 @@ def gaps_by_model(tables: Tables, *methods: str) -> tuple[pd.Series, pd.Series]:
 
 def gap_summary(right: pd.Series, wrong: pd.Series) -> str:
     return (
-        f"Under the right model the parameters differ by at most {right.max():.5f}; under a wrong one, by "
+        f"The gap between parameters is {small(right.max(), 1e-5)} under the right model; under a wrong one, "
         f"{wrong.min():.2g} to {wrong.max():.2g}."
     )
 

@@ -25,10 +25,10 @@ def verdict_of(holds: bool, control_differs: bool = True) -> Verdict:
 def agreement(error: float, control_error: float, control: str, tolerance: float = EXACT) -> Finding:
     return Finding(
         verdict_of(error <= tolerance, control_error > DISTINCT),
-        f"Largest error {small(error)}; {control}: {control_error:.2g}.",
+        f"Largest error {small(error, tolerance / 1000)}; {control}: {control_error:.2g}.",
     )
 
 
-def small(error: float) -> str:
-    """Digits at the level of rounding differ between processors, so they are not shown."""
-    return "below 1e-09" if error < 1e-9 else f"{error:.2g}"
+def small(error: float, floor: float = 1e-9) -> str:
+    """Digits at the level of rounding, or of a stopping rule, differ between processors and are not shown."""
+    return f"below {floor:.0e}" if error < floor else f"{error:.2g}"

@@ -104,7 +104,10 @@ def library_fit(p: np.ndarray, method: str) -> np.ndarray:
     """The parameters that the library fits to infinite data from p, all infinite if it fails."""
     m, states = len(p), list(range(len(p)))
     x = all_states(states, p.ndim)
-    result = quiet_fit(Ising(states=states) if m == 2 else Potts(states=states), x, method, weights=p.ravel())
+    model, per_site = (Ising(states=states), ()) if m == 2 else (Potts(states=states), (m,))
+    # By default rm and gsm start from pl, which would hand them the answer when the model is right.
+    zero = {"h": np.zeros((p.ndim, *per_site)), "J": np.zeros((p.ndim, p.ndim, *per_site, *per_site))}
+    result = quiet_fit(model, x, method, weights=p.ravel(), init=zero)
     basis = statistics(m, p.ndim, (1, 2))
     if result.status != "converged":
         return np.full(basis.shape[1], np.inf)

@@ -1,11 +1,12 @@
 """Where maximum likelihood and score matching put their optima, and when the two coincide."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import gaussian_filter1d
 from scipy.optimize import minimize
+from scipy.special import rel_entr
 
 from scorematch.models.gaussian import Gaussian
 from scorematch.models.ica import ICA
@@ -16,7 +17,6 @@ from scorematch.theory.divergences import fisher_divergence, kl_divergence
 from scorematch.theory.grids import Grid, Tabulated
 from scorematch.theory.mixtures import GaussianMixture
 from scorematch.theory.polynomial import PolynomialFamily
-from scorematch.theory.smoothing import KernelDensity
 
 SOLVED = {"rtol": 1e-4, "atol": 1e-5}
 TABLES = {
@@ -114,9 +114,10 @@ def stability(
 
 
 def smoothed_kl(p: Tabulated, q: Tabulated, grid: Grid, t: float) -> float:
+    masses = np.array([p.masses, q.masses])
     if t > 0:
-        p, q = (KernelDensity(grid, density.masses, t).tabulate(grid) for density in (p, q))
-    return kl_divergence(p, q)
+        masses = gaussian_filter1d(masses, np.sqrt(t) / grid.cell, mode="constant", truncate=12)
+    return float(rel_entr(*masses).sum())
 
 
 def initial_fall(p: Tabulated, q: Tabulated, grid: Grid) -> float:
@@ -134,20 +135,24 @@ def ml_sm_gaps(settings: Settings, grid: Grid) -> Iterator[dict[str, object]]:
         fits = family.fit_ml(x, grid), family.fit_sm(x)
         return relative_gap(*(family.log_unnormalized(estimate).deriv()(x) for estimate in fits))
 
-    def library(model: Any, x: np.ndarray) -> float:
-        fits = [quiet_fit(model, x, method) for method in ("ml", "sm")]
+    def gaussian(x: np.ndarray) -> float:
+        # The library has one formula for both estimators, so here a linear score is matched directly.
+        affine = np.column_stack([x, np.ones(n)])
+        matched = -affine @ np.linalg.solve(affine.T @ affine / n, np.eye(x.shape[1] + 1)[:, :-1])
+        return relative_gap(quiet_fit(Gaussian(), x, "ml").distribution.score(x), matched)
+
+    def ica(x: np.ndarray) -> float:
+        fits = [quiet_fit(ICA(expert="logistic"), x, method) for method in ("ml", "sm")]
         if any(result.status != "converged" for result in fits):
             return np.inf
         return relative_gap(*(result.distribution.score(x) for result in fits))
 
     families: dict[str, Callable[[np.random.Generator], float]] = {
         "Gaussian": lambda rng: polynomial((1, 2), [0.5, -1.0], rng),
-        "Gaussian in 3-D, on logistic data": lambda rng: library(
-            Gaussian(), rng.logistic(size=(n, 3)) @ np.tri(3)
-        ),
+        "Gaussian in 3-D, on logistic data": lambda rng: gaussian(rng.logistic(size=(n, 3)) @ np.tri(3)),
         "fourth power": lambda rng: polynomial((4,), [-0.25], rng),
         "quartic with two modes": lambda rng: polynomial((1, 2, 3, 4), [0.2, 1.0, 0.0, -0.4], rng),
-        "logistic ICA in 2-D": lambda rng: library(ICA(expert="logistic"), rng.logistic(size=(n, 2))),
+        "logistic ICA in 2-D": lambda rng: ica(rng.logistic(size=(n, 2))),
     }
     for name, gap in families.items():
         gaps = [gap(rng_for(settings["seed"], "ml_sm_gaps", name, k)) for k in range(settings["replicates"])]

@@ -18,7 +18,8 @@ def draw(discrete_scale_space: pd.DataFrame) -> Figure:
     level.set(ylabel="KL (nats)", title="KL falls")
     rate.set(ylabel=r"$-d\,$KL$/dt$ (dots), formula (lines)", title="at the ratio divergence")
     control.set(ylabel=r"$D_\mathcal{M}$ over $-d\,$KL$/dt$", title=r"which is not $D_\mathcal{M}$")
-    for panel in (level, rate, control):
-        panel.set(xlabel="time t", yscale="log")
+    control.set_ylim(bottom=0)
+    for panel, scale in [(level, "log"), (rate, "log"), (control, "linear")]:
+        panel.set(xlabel="time t", yscale=scale)
     shared_legend(figure)
     return figure

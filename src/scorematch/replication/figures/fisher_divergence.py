@@ -15,15 +15,12 @@ def draw(fisher_pairs: pd.DataFrame, integration_by_parts: pd.DataFrame) -> Figu
     pairs.set(xlabel=r"$D_F(p\,\Vert\,q)$", ylabel=r"$D_F(q\,\Vert\,p)$", title="Random pairs of mixtures")
     pairs.legend()
 
-    for name, rows in integration_by_parts.groupby("density", sort=False):
-        control = rows["control"].iloc[0]
-        parts.plot(
-            rows["location"],
-            rows["divergence"] - rows["sample_form"],
-            "--" if control else "-",
-            label=f"{name}\n(control)" if control else name,
-            **({"color": "black"} if control else {}),
-        )
+    for k, (name, rows) in enumerate(integration_by_parts.groupby("density", sort=False)):
+        # Some densities share their constant, so their markers take turns.
+        style = {"label": name, "marker": "osD^v"[k % 5], "markevery": (k // 3, 2), "linewidth": 0.8}
+        if rows["control"].iloc[0]:
+            style = {"label": f"{name}\n(control)", "color": "black", "linestyle": "--"}
+        parts.plot(rows["location"], rows["divergence"] - rows["sample_form"], **style)
     parts.set(xlabel="location of the model", ylabel="$D_F$ − sample form", title="Integration by parts")
     parts.legend(title="data", loc="center left", bbox_to_anchor=(1, 0.5))
     return figure

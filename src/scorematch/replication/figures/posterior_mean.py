@@ -20,7 +20,7 @@ def draw(posterior_mean: pd.DataFrame, denoising_loss: pd.DataFrame) -> Figure:
     means.set(xlabel="noisy value y", ylabel="E[x | y]", title="The posterior mean")
     losses.axvline(1, **GUIDE, label="true prior")
     losses.set(
-        xlabel="distance between the prior's modes, over the true one",
+        xlabel="stretch of the prior's modes",
         ylabel="mean squared error",
         ylim=(0, None),
         title="The error of denoising",
