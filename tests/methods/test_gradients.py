@@ -1,0 +1,60 @@
+"""Every registered method on every registered model, below the public interface."""
+
+import numpy as np
+import pytest
+from cases import BASIC, CASES, LARGE, LARGE_ROWS, bound, pairs
+
+from scorematch import CD
+from scorematch.methods import METHODS
+from scorematch.models import MODELS
+from scorematch.sample import Sample
+
+# Contrastive divergence follows no loss's gradient, and has its own test below.
+PAIRS = pairs(CASES, leave_out=["cd"])
+
+
+def test_every_model_and_method_has_a_case():
+    assert {name: case.model.name for name, case in BASIC.items()} == {name: name for name in MODELS}
+    assert {case.model.name for case in LARGE.values()} == set(MODELS)
+    assert {method for _, method in pairs(BASIC)} == set(METHODS)
+
+
+@pytest.mark.parametrize(("name", "method"), PAIRS)
+def test_gradient_matches_finite_differences_in_both_precisions(name, method):
+    family, theta, sample = bound(CASES[name], LARGE_ROWS if name in LARGE else 40)
+    rng = np.random.default_rng(0)
+    theta = theta * rng.uniform(0.9, 1.1, family.size)
+    estimator = METHODS[method](noise_ratio=1) if method == "nce" else METHODS[method]()
+    objective = estimator.objective(family, sample, 0)
+    losses, gradient = objective(theta, np.float64)
+    assert losses.shape == sample.weights.shape
+    size = np.linalg.norm(gradient)
+    for direction in rng.standard_normal((2, family.size)):
+        ahead, behind = (objective(theta + step * direction, np.float64)[0] for step in (1e-6, -1e-6))
+        assert sample.weights @ (ahead - behind) / 2e-6 == pytest.approx(
+            gradient @ direction, abs=1e-6 * size
+        )
+
+    rough_losses, rough_gradient = objective(theta, np.float32)
+    np.testing.assert_allclose(rough_losses, losses, rtol=1e-5, atol=1e-5 * np.abs(losses).mean())
+    assert np.linalg.norm(rough_gradient - gradient) < 3e-5 * size
+
+
+@pytest.mark.parametrize("name", BASIC)
+def test_cd_with_long_chains_follows_the_likelihood_gradient(name):
+    family, theta, sample = bound(BASIC[name], 20)
+    many = Sample.of(np.tile(sample.x, (400, 1)))
+    exact = METHODS["ml"]().objective(family, many, 0)(theta, np.float64)[1]
+    estimate = CD(k=15).objective(family, many, 0)(theta, np.float64)[1]
+    assert np.linalg.norm(estimate - exact) < 0.12 * np.linalg.norm(exact)
+
+
+@pytest.mark.parametrize("l2", [0.0, 0.3])
+@pytest.mark.parametrize("name", CASES)
+def test_chart_pull_is_the_transpose_of_push(name, l2):
+    family, theta, sample = bound(CASES[name], 60)
+    chart = family.chart(theta, sample, l2)
+    step, gradient = np.random.default_rng(0).standard_normal((2, family.size))
+    assert gradient @ chart.push(step) == pytest.approx(chart.pull(gradient) @ step, rel=1e-9)
+    if family.size < 200:
+        assert np.linalg.matrix_rank([chart.push(axis) for axis in np.eye(family.size)]) == family.size

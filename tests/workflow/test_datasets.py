@@ -1,0 +1,47 @@
+"""A user's own file, through the workflow."""
+
+import html
+import json
+
+import numpy as np
+import pandas as pd
+
+NAME = "<b>&_$%{x} a b;c $(touch ran) 'q'.csv"
+
+
+def write_table(path, seed):
+    rng = np.random.default_rng(seed)
+    shared = rng.normal(size=(300, 1))
+    pd.DataFrame(shared + rng.normal(size=(300, 3)) > 0, columns=list("abc")).to_csv(path, index=False)
+
+
+def entries(**paths):
+    return json.dumps(
+        {"datasets": {name: {"path": path, "methods": ["pl", "rm"]} for name, path in paths.items()}}
+    )
+
+
+def test_each_file_gets_a_section_and_changing_one_reruns_only_that(finished):
+    write_table(finished.root / NAME, seed=0)
+    write_table(finished.root / "other.csv", seed=1)
+    config = entries(odd=NAME, other="other.csv")
+    finished.run("report", config=config)
+    comparison = pd.read_csv(finished.results / "datasets" / "odd" / "comparison.csv")
+    assert list(comparison["method"]) == ["pl", "rm", "baseline"]
+    page = (finished.results / "report.html").read_text(encoding="utf-8")
+    assert NAME not in page
+    assert NAME in html.unescape(page)
+    assert not (finished.root / "ran").exists()
+
+    write_table(finished.root / NAME, seed=2)
+    stale = finished.stale(config=config)
+    assert "datasets/odd/comparison.csv" in stale
+    assert {path for path in stale if "datasets/odd" not in path} == {"report.html"}
+
+
+def test_a_bad_file_is_explained_on_the_terminal(fresh):
+    (fresh.root / "gaps.csv").write_text("left,right\n" + "0,1\n1,0\n1,1\n0,0\n" * 20 + "1,\n")
+    output = fresh.run("datasets", config=entries(gaps="gaps.csv"), succeeds=False)
+    assert "datasets.gaps: " in output
+    assert "right" in output
+    assert "Traceback" not in output

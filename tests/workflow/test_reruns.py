@@ -1,0 +1,71 @@
+"""An edit reruns what it can change, and nothing else."""
+
+from scorematch.replication import catalogue
+
+SUMMARIES = {"report.html", "check.txt", "check/pictures.json"}
+
+
+def under(folder, paths):
+    return {path for path in paths if path.startswith(folder)}
+
+
+def experiments_in(paths):
+    return {table.experiment for table in catalogue.tables().values() if f"tables/{table.name}.csv" in paths}
+
+
+def fits_of(tree, label="*"):
+    return {str(path.relative_to(tree.results)) for path in tree.results.glob(f"fits/*/{label}.npz")}
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in finished.run("--dry-run")
+
+
+def test_editing_a_figure_redraws_it_without_refitting(finished):
+    finished.edit("replication/figures/denoising.py")
+    assert finished.stale() == {"figures/denoising.png", "figures/denoising.pdf"} | SUMMARIES
+
+
+def test_editing_the_style_or_the_librarys_plots_refits_nothing(finished):
+    finished.edit("replication/style.py")
+    finished.edit("plotting.py")
+    stale = finished.stale()
+    assert "figures/denoising.png" in stale
+    assert stale - under("figures/", stale) <= SUMMARIES
+
+
+def test_editing_an_experiment_reruns_no_other(finished):
+    finished.edit("replication/experiments/contacts.py")
+    stale = finished.stale()
+    assert experiments_in(stale) == {"contacts"}
+    assert not under("fits/", stale)
+
+
+def test_editing_an_experiments_config_reruns_no_other(finished):
+    stale = finished.stale(config="denoising: {max_iter: 7}")
+    assert experiments_in(stale) == {"denoising"}
+    assert not under("fits/", stale)
+
+
+def test_editing_ratio_matching_refits_only_with_it(finished):
+    finished.edit("methods/rm.py")
+    stale = finished.stale()
+    assert under("fits/", stale) == fits_of(finished, "rm") != set()
+    assert "denoising" not in experiments_in(stale)
+
+
+def test_editing_a_model_leaves_the_fits_of_others(finished):
+    finished.edit("models/rbm.py")
+    assert under("fits/", finished.stale()) == under("fits/rbm/", fits_of(finished)) != set()
+
+
+def test_editing_the_solver_reruns_every_fit(finished):
+    finished.edit("solver.py")
+    stale = finished.stale()
+    assert under("fits/", stale) == fits_of(finished) != set()
+    assert {"denoising", "contacts", "noise_robustness"} <= experiments_in(stale)
+
+
+def test_editing_a_rule_of_judgement_judges_again(finished):
+    finished.edit("replication/claims/robustness.py")
+    assert finished.stale() == {"claims.csv", "report.html", "check.txt"}
