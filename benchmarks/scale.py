@@ -1,0 +1,75 @@
+"""How time and memory grow. Times are CPU seconds."""
+
+import resource
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks import workloads
+from benchmarks.peers import race
+from scorematch import ConvergenceWarning, ProductOfExperts, fit
+
+
+def growth(run: Callable[[np.ndarray], Any], x: np.ndarray) -> str:
+    """A tenth of the rows against all of them. Memory is the peak that `fit` allocates."""
+    tenth, peaks = x[: len(x) // 10], []
+    times, fits = race(3, lambda: run(tenth), lambda: run(x))
+    for rows in (tenth, x):
+        tracemalloc.start()
+        run(rows)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    return (
+        f"time x{times[1] / times[0]:.1f} ({times[0]:.2f} s to {times[1]:.2f} s; {fits[0].evaluations} and "
+        f"{fits[1].evaluations} evaluations); memory +{(peaks[1] - peaks[0]) / (x.nbytes - tenth.nbytes):.2f} "
+        f"copies of the added {x.dtype} data"
+    )
+
+
+def ising_rows() -> str:
+    model, x = workloads.spin_glass(100, 200_000)
+    return "; ".join(growth(lambda rows: fit(model, rows, "pl"), data) for data in (x, x.astype(float)))
+
+
+def product_rows() -> str:
+    """A fixed 50 iterations, since the number that a non-convex fit needs varies with the sample."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return growth(
+            lambda rows: fit(ProductOfExperts(128), rows, "sm", max_iter=50), workloads.white_patches(200_000)
+        )
+
+
+def _fit_alone(model: Any, x: np.ndarray, l2: float) -> str:
+    with threadpool_limits(1):
+        started = time.process_time()
+        result = fit(model, x, "pl", l2=l2)
+    seconds, kilobytes = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return f"{result.status} in {seconds:.1f} s and {result.evaluations} evaluations, peak {kilobytes / 1e6:.2f} GB"
+
+
+def in_new_process(model: Any, x: np.ndarray, l2: float = 0.0) -> str:
+    """So that the peak resident memory is the fit's alone."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+        return pool.submit(_fit_alone, model, x, l2).result()
+
+
+def ising_1000() -> str:
+    return in_new_process(*workloads.spin_glass(1000, 20_000))
+
+
+def grid_64() -> str:
+    return in_new_process(*workloads.spin_grid(64, 1000))
+
+
+def potts_200() -> str:
+    return in_new_process(*workloads.protein_like(200, 5000))
+
+
+BENCHMARKS = {run.__name__: run for run in (ising_rows, product_rows, ising_1000, grid_64, potts_200)}
