@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from scorematch.data.alignments import GAP
 from scorematch.data.contacts import coupling_norms, pair_scores
@@ -22,28 +22,42 @@ if TYPE_CHECKING:
 MAX_LABELS = 32  # on one axis; beyond that, every second, fifth, ... is labelled
 MAX_NAME_LENGTH = 28
 BAR_COLOUR = "#555555"
+FAILURE_COLOUR = "#B2182B"
 _RC: dict[Any, Any] = {"font.size": 8.5, "axes.titlesize": 9.5, "text.usetex": False}
 
 
 def plot_fit(result: FitResult, whitening: Whitening | None = None) -> Figure:
     """A figure of the parameters. Given the `whitening` that made the data, filters are drawn as patches."""
-    title, draw = _DRAWINGS.get(result.model.name, (result.model.name, _any_model))
     with matplotlib.rc_context(_RC):
-        figure = Figure(figsize=(8, min(max(0.2 * len(result.columns) + 3, 4), 6.8)), layout="constrained")
-        if whitening is None:
-            draw(figure, result)
-        else:
-            _patches(figure, result, whitening)
-        title = f"{title}, fitted by {result.method.name}" + (f" with l2 = {result.l2:.3g}" * bool(result.l2))
-        colour = "black"
-        if result.status != "converged":
-            reason = textwrap.fill(result.message, 110, max_lines=3, placeholder=" ...")
-            title, colour = f"{title}: {result.status.replace('_', ' ').upper()}\n{reason}", "#B2182B"
-        figure.suptitle(title, color=colour, parse_math=False)
+        figure = Figure(figsize=fit_size(result, whitening), layout="constrained")
+        draw_fit(figure, result, whitening)
     return figure
 
 
-def _gaussian(figure: Figure, result: FitResult) -> None:
+def fit_size(result: FitResult, whitening: Whitening | None = None) -> tuple[float, float]:
+    """The width and height, in inches, that suit `draw_fit`."""
+    if whitening is not None:
+        down, across = _mosaic_shape(len(result.params.get("W", result.columns)))
+        return 7, 6.8 * down / across + 0.7
+    width = 8.5 + 0.12 * min(result.params["h"].shape[1], 21) if result.model.name == "potts" else 8
+    return width, min(max(0.2 * len(result.columns) + 3, 4), 6.8)
+
+
+def draw_fit(figure: Figure | SubFigure, result: FitResult, whitening: Whitening | None = None) -> None:
+    title, draw = _DRAWINGS.get(result.model.name, (result.model.name, _any_model))
+    if whitening is None:
+        draw(figure, result)
+    else:
+        _patches(figure, result, whitening)
+    title = f"{title}, fitted by {result.method.name}" + (f" with l2 = {result.l2:.3g}" * bool(result.l2))
+    colour = "black"
+    if result.status != "converged":
+        reason = textwrap.fill(result.message, 95, max_lines=4, placeholder=" ...")
+        title, colour = f"{title}: {result.status.replace('_', ' ').upper()}\n{reason}", FAILURE_COLOUR
+    figure.suptitle(title, color=colour, parse_math=False)
+
+
+def _gaussian(figure: Figure | SubFigure, result: FitResult) -> None:
     precision = result.params["precision"]
     scales = np.sqrt(np.abs(np.diag(precision)))
     left, right = _beside(figure)
@@ -51,17 +65,16 @@ def _gaussian(figure: Figure, result: FitResult) -> None:
     _bars(right, result.params["mean"], "Means")
 
 
-def _ising(figure: Figure, result: FitResult) -> None:
+def _ising(figure: Figure | SubFigure, result: FitResult) -> None:
     left, right = _beside(figure)
     _pairs(left, result.params["J"], result.columns, "Couplings J")
     _bars(right, result.params["h"], "Fields h")
 
 
-def _potts(figure: Figure, result: FitResult) -> None:
+def _potts(figure: Figure | SubFigure, result: FitResult) -> None:
     couplings, fields = result.params["J"], result.params["h"]
     states = [list(map(str, own)) for own in result.states or ()]
     shared = all(own == states[0] for own in states)
-    figure.set_figwidth(8.5 + 0.12 * min(fields.shape[1], 21))
     left, right = _beside(figure, share=min(0.3 + 0.02 * fields.shape[1], 0.6))
     if shared and states[0][-1] == GAP and len(states) > 2:
         scores = np.maximum(pair_scores(couplings, states[0]), 0)
@@ -80,7 +93,7 @@ def _potts(figure: Figure, result: FitResult) -> None:
             right.text(k, i, text, ha="center", va="center", size=6.5, color=colour, parse_math=False)
 
 
-def _filters(figure: Figure, result: FitResult) -> None:
+def _filters(figure: Figure | SubFigure, result: FitResult) -> None:
     filters, alpha = result.params["W"], result.params.get("alpha")
     if alpha is None:
         axes = figure.subplots()
@@ -90,7 +103,7 @@ def _filters(figure: Figure, result: FitResult) -> None:
     _units(axes, filters, result.columns, "Filters W", "filter")
 
 
-def _rbm(figure: Figure, result: FitResult) -> None:
+def _rbm(figure: Figure | SubFigure, result: FitResult) -> None:
     panels = figure.subplot_mosaic("c.;Wb", width_ratios=(4, 1), height_ratios=(1, 4))
     panels["c"].sharex(panels["W"])
     panels["b"].sharey(panels["W"])
@@ -99,7 +112,7 @@ def _rbm(figure: Figure, result: FitResult) -> None:
     _bars(panels["b"], result.params["b"], "Visible biases b")
 
 
-def _any_model(figure: Figure, result: FitResult) -> None:
+def _any_model(figure: Figure | SubFigure, result: FitResult) -> None:
     panels = figure.subplots(1, len(result.params), squeeze=False)[0]
     for axes, (name, values) in zip(panels, result.params.items(), strict=True):
         _heatmap(axes, np.reshape(values, (len(np.atleast_1d(values)), -1)), name)
@@ -115,7 +128,7 @@ _DRAWINGS = {
 }
 
 
-def _patches(figure: Figure, result: FitResult, whitening: Whitening) -> None:
+def _patches(figure: Figure | SubFigure, result: FitResult, whitening: Whitening) -> None:
     params, size = result.params, whitening.size
     if len(result.columns) != len(whitening.matrix):
         raise ValueError(
@@ -129,20 +142,23 @@ def _patches(figure: Figure, result: FitResult, whitening: Whitening) -> None:
         filters, what = params["W"][np.argsort(-params["alpha"])] @ whitening.matrix, "filters, by falling α"
     else:
         filters, what = params["W"] @ whitening.matrix, "filters"
-    across = math.ceil(math.sqrt(len(filters)))
-    down, step = math.ceil(len(filters) / across), size + 1
+    (down, across), step = _mosaic_shape(len(filters)), size + 1
     mosaic = np.full((down * step - 1, across * step - 1), np.nan)
     for number, pixels in enumerate(filters):
         top, left = number // across * step, number % across * step
         mosaic[top : top + size, left : left + size] = pixels.reshape(size, size) / _largest(pixels)
-    figure.set_size_inches(7, 6.8 * down / across + 0.7)
     axes = figure.subplots()
     axes.imshow(mosaic, cmap="gray", vmin=-1, vmax=1, interpolation="nearest")
     axes.set_title(f"{len(filters)} {what}; {size} x {size} pixels, each scaled to full contrast")
     axes.set_axis_off()
 
 
-def _beside(figure: Figure, share: float = 0.22) -> np.ndarray:
+def _mosaic_shape(count: int) -> tuple[int, int]:
+    across = math.ceil(math.sqrt(count))
+    return math.ceil(count / across), across
+
+
+def _beside(figure: Figure | SubFigure, share: float = 0.22) -> np.ndarray:
     return figure.subplots(1, 2, sharey=True, width_ratios=(1, share))
 
 

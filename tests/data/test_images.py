@@ -74,7 +74,7 @@ def test_a_folder_gives_white_or_quantised_patches_and_names_stray_files(tmp_pat
     COLOUR.save(tmp_path / "a.png")
     for stray in ("._a.png", "Thumbs.db"):
         (tmp_path / stray).write_text("not an image")
-    source = read_source(tmp_path, patch_size=3, patches=300, held_out_patches=20)
+    source = read_source(tmp_path, patch_size=3, patches=300, held_out_share=1 / 16)
     assert "'._a.png', 'Thumbs.db'" in source.notes[0]
     np.testing.assert_allclose(source.data.cov(ddof=0), np.eye(8), atol=1e-9)
     assert source.held_out.shape == (20, 8)

@@ -14,6 +14,9 @@ rule dataset_comparison:
             category="Your data",
             labels={"data set": "{name}", "item": "table"},
         ),
+        markdown="<results>/datasets/{name}/comparison.md",
+        latex="<results>/datasets/{name}/comparison.tex",
+        fit="<results>/datasets/{name}/fit.npz",
         estimates="<results>/datasets/{name}/estimates.csv",
         notes="<results>/datasets/{name}/notes.json",
         picture="<results>/datasets/{name}/picture.npz",
@@ -42,6 +45,7 @@ rule dataset_comparison:
 rule dataset_figure:
     input:
         comparison="<results>/datasets/{name}/comparison.csv",
+        fit="<results>/datasets/{name}/fit.npz",
         notes="<results>/datasets/{name}/notes.json",
         picture="<results>/datasets/{name}/picture.npz",
     output:

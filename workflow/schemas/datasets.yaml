@@ -26,6 +26,11 @@ additionalProperties:
       description: The penalty of a discrete model, or cv to choose it by cross-validation.
       anyOf: [{type: number, minimum: 0}, {const: cv}]
     max_iter: {$ref: "#/$defs/count", description: Most L-BFGS steps in a fit.}
+    tol: {type: number, exclusiveMinimum: 0, description: The solver's tolerance.}
+    options:
+      description: "A method's own options, as in {cd: {k: 5}}."
+      type: object
+      additionalProperties: {type: object, additionalProperties: {type: [number, boolean]}}
     held_out:
       description: The share of the data kept for scoring.
       type: number
@@ -33,10 +38,11 @@ additionalProperties:
       exclusiveMaximum: 1
     columns: {type: array, items: {type: [string, integer]}, description: Columns to use.}
     exclude: {type: array, items: {type: [string, integer]}, description: Columns to leave out.}
-    weights: {type: string, description: The column that holds each row's count.}
+    weights: {type: [string, integer], description: The column that holds each row's count.}
     drop_incomplete: {type: boolean, description: Drop rows with a missing value.}
-    states: {type: array, minItems: 2, description: The values that every column can take.}
-    missing: {type: array, items: {type: string}, description: More spellings of a missing value.}
+    standardise: {type: boolean, description: Scale a continuous table's columns to mean 0 and variance 1.}
+    states: {type: array, minItems: 2, items: {type: [string, number, boolean]}, description: The values that every column can take.}
+    missing: {type: array, items: {type: [string, number]}, description: More spellings of a missing value.}
     header_row: {type: integer, minimum: 0, description: The row that names the columns.}
     sheet: {type: string, description: The sheet of a workbook.}
     decimal: {enum: [".", ","], description: The decimal mark.}

@@ -1,7 +1,6 @@
 """`scorematch fit`: from a file to a table of estimates."""
 
 import argparse
-import dataclasses
 import os
 import sys
 import warnings
@@ -13,11 +12,11 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from scorematch.cli.choices import build_method, build_model, check_model_options, is_discrete
+from scorematch.cli.choices import build_method, build_model, check_model_options
 from scorematch.cli.outputs import check_paths, write_together
-from scorematch.coding import real_values
+from scorematch.cli.reading import read_for_model
 from scorematch.data.contacts import default_l2, ranked_pairs
-from scorematch.data.sources import ReadOptions, Source, read_source, source_kind
+from scorematch.data.sources import Source
 from scorematch.distribution import ConvergenceWarning
 from scorematch.fitting import fit
 from scorematch.plain_text import spreadsheet_safe
@@ -25,7 +24,6 @@ from scorematch.result import FitResult
 
 CONVERGED, NOT_CONVERGED, REFUSED, INTERRUPTED = 0, 1, 2, 130
 _OUTPUTS = ("output", "save", "plot", "contacts", "whitening")
-_CENTRED_MODELS = ("ica", "product_of_experts")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -77,10 +75,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _read(args: argparse.Namespace) -> Source:
-    options = {field.name: getattr(args, field.name) for field in dataclasses.fields(ReadOptions)}
-    if source_kind(args.file) == "images" and is_discrete(args.model) and args.levels is None:
-        options["levels"] = 3 if args.model == "potts" else 2
-    source = read_source(args.file, seed=args.seed, **options)
+    source = read_for_model(args)
     if args.contacts and source.kind != "alignment":
         raise ValueError("--contacts applies only to an alignment. Leave it out.")
     if args.contacts and (args.columns or args.exclude):
@@ -89,31 +84,10 @@ def _read(args: argparse.Namespace) -> Source:
         )
     if args.whitening and source.whitening is None:
         raise ValueError("--whitening applies only to a continuous model of images. Leave it out.")
-    if args.standardise and (source.kind != "table" or is_discrete(args.model)):
-        raise ValueError("--standardise applies only to a continuous model of a table. Leave it out.")
     for note in source.notes:
         _say(note)
     _say(f"Read {len(source.data):,} rows and {source.data.shape[1]:,} columns.")
-    if source.kind == "table" and not is_discrete(args.model):
-        return dataclasses.replace(source, data=_continuous_data(args, source))
     return source
-
-
-def _continuous_data(args: argparse.Namespace, source: Source) -> pd.DataFrame:
-    """The table, standardised if that is asked for, and with a warning if it is needed and is not."""
-    x = real_values(source.data)
-    mean = np.average(x, axis=0, weights=source.weights)
-    spread = np.sqrt(np.average((x - mean) ** 2, axis=0, weights=source.weights))
-    if args.standardise:
-        scaled = (x - mean) / np.where(spread > 0, spread, 1)  # the fit names constant columns
-        return pd.DataFrame(scaled, index=source.data.index, columns=source.data.columns)
-    if args.model in _CENTRED_MODELS and (off := np.abs(mean) > spread * (0.1 + 3 / len(x) ** 0.5)).any():
-        name, centre = source.data.columns[off.argmax()], mean[off.argmax()]
-        _say(
-            f"warning: The model {args.model} is centred on 0, but column {name!r} has mean {centre:.3g}. "
-            "Centre the columns, or pass --standardise."
-        )
-    return source.data
 
 
 def _fit(args: argparse.Namespace, source: Source, method: Any) -> FitResult:

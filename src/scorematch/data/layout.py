@@ -141,7 +141,7 @@ def _is_header(row: list[str], below: list[list[str]], number: int) -> bool:
         return False
     raise ValueError(
         f"Row {number} ({_quoted(row)}) may hold column names or data. "
-        f"Pass --header-row {number} if it holds names, or --header-row 0 if it holds data."
+        f"Use --header-row {number} if it holds names, or --header-row 0 if it holds data."
     )
 
 
@@ -170,7 +170,7 @@ def _refuse_second_header(below: Rows, top: int) -> None:
     if votes["text"] >= 2 and votes["text"] == votes.total():
         raise ValueError(
             f"Rows {top} and {number} ({_quoted(row)}) both look like headers. If row {top} is a title, "
-            f"pass --header-row {number}; if row {number} holds units, delete it."
+            f"use --header-row {number}; if row {number} holds units, delete it."
         )
 
 

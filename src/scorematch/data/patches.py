@@ -36,10 +36,14 @@ def split_patches(
         raise ValueError(f"The patch size must be at least 2, not {size}.")
     if n_train < 1 or n_held_out < 0:
         raise ValueError(f"Cannot draw {n_train} training and {n_held_out} held-out patches.")
-    share = HELD_OUT_SHARE if n_held_out else 0.0
+    left, right = split_images(images, HELD_OUT_SHARE if n_held_out else 0.0)
+    return _draw(left, size, n_train, rng, "training"), _draw(right, size, n_held_out, rng, "held-out")
+
+
+def split_images(images: Sequence[np.ndarray], share: float) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The left parts and the right parts, which have this share of each image's width."""
     parts = [np.hsplit(image, [image.shape[1] - int(share * image.shape[1])]) for image in images]
-    train = _draw([left for left, _ in parts], size, n_train, rng, "training")
-    return train, _draw([right for _, right in parts], size, n_held_out, rng, "held-out")
+    return [left for left, _ in parts], [right for _, right in parts]
 
 
 def count_patches(images: Sequence[np.ndarray], size: int) -> int:

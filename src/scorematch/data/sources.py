@@ -11,7 +11,14 @@ import pandas as pd
 
 from scorematch.data import images
 from scorematch.data.cells import whole_if_possible
-from scorematch.data.patches import HELD_OUT_SHARE, Whitening, count_patches, quantise, split_patches
+from scorematch.data.patches import (
+    HELD_OUT_SHARE,
+    Whitening,
+    count_patches,
+    quantise,
+    split_images,
+    split_patches,
+)
 from scorematch.data.tables import read_sheet
 from scorematch.screening import ID_MIN_ROWS
 
@@ -63,11 +70,18 @@ def source_kind(path: Path) -> str:
     return "alignment" if path.suffix.lower() in ALIGNMENT_SUFFIXES else "table"
 
 
-def read_source(path: Path | str, *, seed: int = 0, held_out_patches: int = 0, **options: Any) -> Source:
+def read_source(
+    path: Path | str,
+    *,
+    seed: int = 0,
+    held_out_share: float = 0.0,
+    default_patches: int = DEFAULT_PATCHES,
+    **options: Any,
+) -> Source:
     """Read a table, an alignment, an image or a folder of images. `options` are those of `ReadOptions`.
 
-    Images give whitened patches or, with `levels`, quantised ones; `held_out_patches` more come from pixels
-    that the others never touch. Every problem is a ValueError that starts with the path.
+    Images give whitened patches or, with `levels`, quantised ones. Up to `held_out_share` of all patches are
+    held out, from pixels that the rest never touch. Every problem is a ValueError that starts with the path.
     """
     path, chosen = Path(path), ReadOptions(**options)
     try:
@@ -76,7 +90,7 @@ def read_source(path: Path | str, *, seed: int = 0, held_out_patches: int = 0, *
         kind = source_kind(path)
         _refuse_foreign_options(chosen, kind)
         if kind == "images":
-            return _image_source(path, chosen, held_out_patches, np.random.default_rng(seed))
+            return _image_source(path, chosen, held_out_share, default_patches, np.random.default_rng(seed))
         return _table_source(path, chosen) if kind == "table" else _alignment_source(path, chosen)
     except (ValueError, OSError) as error:
         reason = str(getattr(error, "strerror", None) or error)
@@ -200,16 +214,18 @@ def _alignment_source(path: Path, options: ReadOptions) -> Source:
     return Source("alignment", data, [*alignment.notes, note], weights=weights, states=list(alignment.states))
 
 
-def _image_source(path: Path, options: ReadOptions, n_held_out: int, rng: np.random.Generator) -> Source:
+def _image_source(
+    path: Path, options: ReadOptions, share: float, default: int, rng: np.random.Generator
+) -> Source:
     size = options.patch_size
     if size is None:
         size = 8 if options.levels is None else 4
     pictures, notes = images.read_images(path, size)
-    n = options.patches
-    if n is None:
-        share = HELD_OUT_SHARE if n_held_out else 0.0
-        training = [picture[:, : picture.shape[1] - int(share * picture.shape[1])] for picture in pictures]
-        n = max(1, min(DEFAULT_PATCHES, count_patches(training, max(size, 2))))
+    left, right = split_images(pictures, HELD_OUT_SHARE if share else 0.0)
+    n = options.patches or max(1, min(default, count_patches(left, max(size, 2))))
+    n_held_out = 0
+    if share:  # the two that a standard error needs, or else a refusal
+        n_held_out = max(2, min(round(n * share / (1 - share)), count_patches(right, max(size, 2))))
     train, held_out = split_patches(pictures, size, n, n_held_out, rng)
     notes.append(f"Drew {n:,} patches of {size} x {size} pixels from {len(pictures)} image(s).")
     whitening, states = None, None

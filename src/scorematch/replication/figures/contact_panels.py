@@ -6,6 +6,10 @@ from matplotlib.axes import Axes
 from scorematch.replication.style import GUIDE
 
 
+def are_contacts(predicted: np.ndarray, contacts: np.ndarray) -> np.ndarray:
+    return (predicted[:, None] == contacts).all(axis=2).any(axis=1)
+
+
 def contact_map(
     axes: Axes, n_sites: int, predicted: np.ndarray, contacts: np.ndarray | None, colour: str
 ) -> None:
@@ -14,7 +18,7 @@ def contact_map(
     if contacts is None:
         axes.plot(*predicted.T, "o", color=colour, markersize=max(side, 2), markeredgewidth=0)
     else:
-        true = (predicted[:, None] == contacts).all(axis=2).any(axis=1)
+        true = are_contacts(predicted, contacts)
         dot = max(0.8 * side, 1.8)
         axes.plot(*contacts.T, "s", color="#CCCCCC", markersize=1.5 * dot, mew=0, label="true contact")
         axes.plot(*predicted[true].T, "o", color=colour, markersize=dot, mew=0, label="predicted, true")

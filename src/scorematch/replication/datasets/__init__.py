@@ -1,0 +1,1 @@
+"""The user's own data: an entry of ``datasets:`` read, split, fitted and scored."""

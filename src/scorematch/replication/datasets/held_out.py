@@ -1,0 +1,127 @@
+"""Split the user's rows, and score fits on the held-out part against a baseline."""
+
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from scorematch.data.sources import Source
+from scorematch.distribution import MAX_ANNEALING_ERROR, ConvergenceWarning, Distribution
+from scorematch.methods import METHODS
+from scorematch.models.gaussian import Gaussian
+from scorematch.models.potts import Potts
+from scorematch.replication.datasets.entry import Problem
+from scorematch.replication.simulation import quiet_fit
+
+MOST_ANNEALED = 2000  # parameters; beyond this annealing takes longer than the fits
+
+
+class Rows(NamedTuple):
+    data: pd.DataFrame
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, data: pd.DataFrame, weights: np.ndarray | None = None) -> "Rows":
+        weights = np.ones(len(data)) if weights is None else weights
+        return cls(data[weights > 0], weights[weights > 0])
+
+
+def split(source: Source, share: float, rng: np.random.Generator) -> tuple[Rows, Rows]:
+    """Training and held-out rows. A row that counts several observations is split like so many rows."""
+    if source.held_out is not None:
+        return Rows.of(source.data), Rows.of(source.held_out)
+    n = len(source.data)
+    weights = np.ones(n) if source.weights is None else source.weights
+    if weights.max() <= 1:
+        held = weights * (rng.permutation(n) < round(share * n))
+    else:
+        whole, fraction = np.divmod(weights, 1)
+        held = rng.binomial(whole.astype(np.int64), share) + fraction * (rng.random(n) < share)
+    if min(held.sum(), (weights - held).sum()) < 2:
+        raise ValueError(
+            f"Too few rows: holding out {share:.0%} of {weights.sum():g} observations leaves under 2 on one "
+            "side. Add rows or change `held_out`. Weights must be counts, not shares."
+        )
+    return Rows.of(source.data, weights - held), Rows.of(source.data, held)
+
+
+def baseline(problem: Problem, train: Rows) -> tuple[Distribution, str]:
+    """What the model has to beat, and its name."""
+    if states := getattr(problem.model, "states", None):
+        # The slight penalty keeps a state that only the held-out rows have from being impossible.
+        result = quiet_fit(
+            Potts(edges=[], states=states),
+            train.data,
+            "pl",
+            weights=train.weights,
+            l2=1 / train.weights.sum(),
+        )
+        return result.distribution, "independent columns"
+    gaussian = quiet_fit(Gaussian(), train.data, "ml", weights=train.weights).distribution
+    if problem.model.name != "gaussian":
+        return gaussian, "a Gaussian"
+    variances = np.diag(np.linalg.inv(gaussian.params["precision"]))
+    independent = Gaussian().at({"mean": gaussian.params["mean"], "precision": np.diag(1 / variances)})
+    return independent, "independent Gaussian columns"
+
+
+@dataclass
+class Scorer:
+    """Scores every fit on the same rows, so that its gain over the baseline is a paired difference."""
+
+    problem: Problem
+    rows: Rows
+    baseline: Distribution
+    seed: int
+
+    @property
+    def criterion(self) -> str:
+        """The loss that needs no normaliser."""
+        return "pl" if hasattr(self.problem.model, "states") else "sm"
+
+    @property
+    def has_likelihood(self) -> bool:
+        family = self.problem.family
+        return family.intractable() is None or family.size <= MOST_ANNEALED
+
+    def loss(self, fitted: Distribution) -> dict[str, float]:
+        name = self.criterion
+        own = self._row_losses(fitted, name)
+        gain, error = self._mean(self._row_losses(self.baseline, name) - own)
+        return {f"{name}_loss": self._mean(own)[0], f"{name}_gain": gain, f"{name}_stderr": error}
+
+    def likelihood(self, fitted: Distribution) -> dict[str, float]:
+        data, weights = self.rows
+        if fitted is self.baseline:
+            mean = self._mean(self._baseline_likelihoods())[0]
+            return {"log_likelihood": mean, "likelihood_gain": 0.0, "likelihood_stderr": 0.0}
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # refused below
+            own = fitted.log_likelihood(data, self.seed, weights=weights)
+        if not own.stderr <= MAX_ANNEALING_ERROR:
+            raise ValueError(f"Annealing did not settle (standard error {own.stderr:.2f}).")
+        base = self._baseline_likelihoods()
+        _, error = self._mean(fitted.log_unnormalized(data) - base)
+        return {
+            "log_likelihood": own.mean,
+            "likelihood_gain": own.mean - self._mean(base)[0],
+            "likelihood_stderr": float(np.hypot(error, own.stderr)),
+        }
+
+    def _baseline_likelihoods(self) -> np.ndarray:
+        # For independent columns the pseudo-likelihood is the likelihood, however many columns there are.
+        return -self._row_losses(self.baseline, "pl" if self.criterion == "pl" else "ml")
+
+    def _row_losses(self, fitted: Distribution, method: str) -> np.ndarray:
+        sample = fitted._coding.sample(*self.rows)
+        return METHODS[method]().objective(fitted._family, sample, 0)(fitted._theta, np.float64)[0]
+
+    def _mean(self, values: np.ndarray) -> tuple[float, float]:
+        """The weighted mean and its standard error."""
+        weights = self.rows.weights
+        mean = np.average(values, weights=weights)
+        variance = np.average((values - mean) ** 2, weights=weights)
+        if not np.isfinite(variance):
+            raise ValueError("The loss overflows on the held-out rows.")
+        return float(mean), float(np.sqrt(variance / (weights.sum() - 1)))

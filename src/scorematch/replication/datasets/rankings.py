@@ -1,0 +1,47 @@
+"""An alignment's pairs of sites, ranked by each estimator and counted against a structure."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from scorematch.data.contacts import corrected, mutual_information, rank, ranked_pairs
+from scorematch.data.sources import Source
+from scorematch.data.structures import Structure
+from scorematch.result import FitResult
+
+
+def rankings(
+    source: Source, fits: Mapping[str, FitResult], structure: Structure | None
+) -> dict[str, pd.DataFrame]:
+    """By method, with corrected mutual information as the baseline. A structure adds distance and contact."""
+    assert source.states is not None and source.weights is not None
+    tables = {name: ranked_pairs(result.params["J"], source.states) for name, result in fits.items()}
+    codes = source.data.apply(pd.Index(source.states).get_indexer).to_numpy()
+    tables["baseline"] = rank(corrected(mutual_information(codes, len(source.states), source.weights)))
+    if structure is not None:
+        for table in tables.values():
+            pairs = table["i"] - 1, table["j"] - 1
+            table["distance"] = structure.distances[pairs]
+            table["contact"] = pd.Series(structure.contacts[pairs], dtype="boolean").mask(
+                table["distance"].isna()
+            )
+    return tables
+
+
+def contacts_found(table: pd.DataFrame, n_sites: int) -> dict[str, int]:
+    """True contacts among the top L/5, L/2 and L pairs of those that the structure resolves."""
+    known = table["contact"].dropna()
+    tops = sorted({min(n_sites // part, len(known)) for part in (5, 2, 1)} - {0})
+    return {f"contacts_in_top_{top}": int(known[:top].sum()) for top in tops}
+
+
+def picture(tables: Mapping[str, pd.DataFrame], n_sites: int) -> dict[str, np.ndarray]:
+    """What the figure needs: each method's top L pairs and, where they are known, the true contacts."""
+    arrays = {"sites": np.array(n_sites)}
+    for name, table in tables.items():
+        if "contact" in table:
+            table = table[table["contact"].notna()]
+            arrays["contacts"] = table.loc[table["contact"], ["i", "j"]].to_numpy()
+        arrays[f"pairs/{name}"] = table[["i", "j"]].to_numpy()[:n_sites]
+    return arrays

@@ -1,0 +1,173 @@
+"""Every estimator on one of the user's data sets: scores from held-out rows, and estimates from all rows."""
+
+import json
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scorematch.data.alignments import Alignment
+from scorematch.data.contacts import default_l2
+from scorematch.data.structures import Structure, read_structure
+from scorematch.distribution import Distribution
+from scorematch.plain_text import spreadsheet_safe
+from scorematch.replication.datasets import rankings, wording
+from scorematch.replication.datasets.entry import HELD_OUT, Problem, in_keys, read_problem
+from scorematch.replication.datasets.held_out import Rows, Scorer, baseline, split
+from scorematch.replication.report.latex import latex_table
+from scorematch.replication.report.markdown import markdown_table
+from scorematch.replication.settings import Inputs, Settings, rng_for, seed_for
+from scorematch.replication.simulation import quiet_fit
+from scorematch.result import FitResult
+
+Scores = dict[str, dict[str, Any]]  # the comparison's rows, by method
+
+
+def run(settings: Settings, inputs: Inputs, outputs: Inputs) -> None:
+    try:
+        _run(settings, inputs, outputs)
+    except (ValueError, OSError) as error:
+        raise ValueError(f"datasets.{settings['name']}: {in_keys(str(error))}") from error
+    except MemoryError:
+        raise ValueError(
+            f"datasets.{settings['name']}: There is not enough memory. Fit fewer columns, rows or patches."
+        ) from None
+
+
+def _run(settings: Settings, inputs: Inputs, outputs: Inputs) -> None:
+    problem = read_problem(settings, inputs)
+    source, structure = problem.source, _structure(settings, inputs, problem)
+    train, held_out = split(source, settings.get("held_out", HELD_OUT), rng_for(settings["seed"], "split"))
+    try:
+        reference, reference_name = baseline(problem, train)
+    except ValueError as error:
+        raise ValueError(f"In the {len(train.data):,} rows that `held_out` leaves: {error}") from error
+    scorer = Scorer(problem, held_out, reference, seed_for(settings["seed"], "annealing"))
+    notes = [*source.notes, *wording.design(problem, train, held_out, reference_name)]
+    notes += [structure.note] if structure else []
+
+    scores, fits = _compare(settings, problem, train, scorer, notes)
+    usable = {name: result for name, result in fits.items() if result.status != "diverged"}
+    picture = vars(source.whitening) if source.whitening else {}
+    if source.kind == "alignment":
+        n_sites = source.data.shape[1]
+        estimates = rankings.rankings(source, usable, structure)
+        picture = rankings.picture(estimates, n_sites)
+        for name, table in estimates.items() if structure else ():
+            scores[name] |= rankings.contacts_found(table, n_sites)
+    else:
+        estimates = {name: result.table() for name, result in usable.items()}
+        notes += wording.missing_errors(usable)
+
+    best = _best(fits, scores, scorer.criterion)
+    fits[best].save(outputs["fit"])
+    np.savez(outputs["picture"], **picture)
+    _write_estimates(estimates, scores, outputs)
+    # The baseline's row has every column, in the order for reading.
+    comparison = pd.DataFrame(scores.values())
+    comparison = comparison[list(dict.fromkeys([*scores["baseline"], *comparison]))]
+    table_caption = wording.table_caption(problem, scorer, reference_name, structure is not None)
+    comparison.to_csv(outputs["comparison"], index=False, float_format="%.8g", lineterminator="\n")
+    outputs["markdown"].write_text(markdown_table(comparison, table_caption), encoding="utf-8")
+    latex = latex_table(comparison, table_caption, label=settings["name"])
+    outputs["latex"].write_text(latex, encoding="utf-8")
+    page = {
+        "source": settings["path"],
+        "notes": [in_keys(note) for note in notes],
+        "caption": wording.figure_caption(problem, reference_name, best),
+        "table_caption": table_caption,
+    }
+    outputs["notes"].write_text(json.dumps(page, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def _structure(settings: Settings, inputs: Inputs, problem: Problem) -> Structure | None:
+    if "structure" not in inputs:
+        return None
+    alignment = Alignment(problem.source.data, problem.source.states or [])
+    return read_structure(inputs["structure"], alignment, settings.get("chain"))
+
+
+def _compare(
+    settings: Settings, problem: Problem, train: Rows, scorer: Scorer, notes: list[str]
+) -> tuple[Scores, dict[str, FitResult]]:
+    """A row for every method, whatever became of it, and the fits to all rows. Failures join the notes."""
+    source = problem.source
+    parts = {"status": train}
+    if source.held_out is None:
+        parts["status_all_rows"] = Rows.of(source.data, source.weights)
+    scores: Scores = {}
+    fits, refusals = {}, []
+    for name in problem.methods:
+        row = scores[name] = {"method": name, **dict.fromkeys(parts, "refused")}
+        try:
+            results = [_fit(settings, problem, name, rows) for rows in parts.values()]
+        except ValueError as error:
+            refusals.append(f"{name} was refused. {error}")
+            continue
+        row |= {column: result.status for column, result in zip(parts, results, strict=True)}
+        trained, fits[name] = results[0], results[-1]
+        notes += wording.failure(name, trained, fits[name])
+        if trained.l2:
+            row["l2"] = fits[name].l2
+        if trained.status != "diverged":
+            row |= _score(name, trained.distribution, scorer, notes)
+    if not fits:
+        raise ValueError(" ".join(["No estimator could be fitted.", *refusals]))
+    notes += refusals
+    scores["baseline"] = {"method": "baseline", **dict.fromkeys(parts, "converged")}
+    scores["baseline"] |= _score("baseline", scorer.baseline, scorer, notes)
+    return scores, fits
+
+
+def _fit(settings: Settings, problem: Problem, name: str, rows: Rows) -> FitResult:
+    l2 = default_l2(rows.data.shape[1], rows.weights) if problem.source.kind == "alignment" else 0.0
+    start = time.process_time()
+    result = quiet_fit(
+        problem.model,
+        rows.data,
+        problem.methods[name],
+        weights=rows.weights,
+        l2=settings.get("l2", l2),
+        seed=settings["seed"],
+        max_iter=None if name == "cd" else settings.get("max_iter"),  # cd has its own `steps`
+        tol=settings.get("tol"),
+    )
+    seconds = time.process_time() - start
+    print(f"{name} on {len(rows.data):,} rows: {result.status}, {seconds:.1f} CPU seconds", flush=True)
+    return result
+
+
+def _score(name: str, fitted: Distribution, scorer: Scorer, notes: list[str]) -> dict[str, float]:
+    yardsticks = {"log-likelihood": scorer.likelihood} if scorer.has_likelihood else {}
+    scores: dict[str, float] = {}
+    for what, measure in (yardsticks | {f"{scorer.criterion} loss": scorer.loss}).items():
+        try:
+            scores |= measure(fitted)
+        except ValueError as error:
+            notes.append(f"{name} has no held-out {what}. {error}")
+    return scores
+
+
+def _best(fits: Mapping[str, FitResult], scores: Scores, criterion: str) -> str:
+    """Among the fits that got furthest, the one with the best held-out score that all of them have."""
+    order = ["converged", "not_converged", "diverged"]
+    status = min((result.status for result in fits.values()), key=order.index)
+    rivals = [name for name, result in fits.items() if result.status == status]
+    scored = [name for name in rivals if f"{criterion}_gain" in scores[name]]
+    gain = "likelihood" if all("likelihood_gain" in scores[name] for name in scored) else criterion
+    return max(scored, key=lambda name: scores[name][f"{gain}_gain"], default=rivals[0])
+
+
+def _write_estimates(estimates: Mapping[str, pd.DataFrame], scores: Scores, outputs: Inputs) -> None:
+    """Each row says whether its fit converged, since this file is read without the comparison."""
+    parts = [
+        pd.DataFrame({"method": name, "status": row.get("status_all_rows", row["status"]), **estimates[name]})
+        for name, row in scores.items()
+        if name in estimates
+    ]
+    table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["method", "status"])
+    spreadsheet_safe(table).to_csv(
+        outputs["estimates"], index=False, float_format="%.8g", lineterminator="\n"
+    )
