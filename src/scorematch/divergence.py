@@ -30,7 +30,10 @@ def plain_separation(task: Task) -> str | None:
         cause = f"column {columns[sites[0]]!r}{constant} never has the state {states[sites[0]][absent[0]]!r}"
     elif len(pairs := family.unseen_pairs(task.sample)):
         sites, (i, j, a, b) = pairs[:, :2], pairs[0]
-        cause = f"no row has {states[i][a]!r} in column {columns[i]!r} with {states[j][b]!r} in column {columns[j]!r}"
+        cause = (
+            f"no row has {states[i][a]!r} in column {columns[i]!r} "
+            f"with {states[j][b]!r} in column {columns[j]!r}"
+        )
         if np.array_equal(task.sample.x[:, i], task.sample.x[:, j]):
             cause = f"column {columns[j]!r} is a duplicate of column {columns[i]!r}"
     else:
