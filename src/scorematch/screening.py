@@ -55,9 +55,10 @@ def _found_states(
             )
         if binary and len(found) > 2:
             rarest = int(np.bincount(cells[position]).argmin())
+            row = frame.index[(cells[position] == rarest).argmax()]
             raise ValueError(
-                f"Column {column!r} has {len(found)} values ({listing(found)}), and this model needs two. The "
-                f"rarest, {labels[position][rarest]!r}, is in row {frame.index[(cells[position] == rarest).argmax()]}. "
+                f"Column {column!r} has {len(found)} values ({listing(found)}), and this model needs two. "
+                f"The rarest, {labels[position][rarest]!r}, is in row {row}. "
                 "Correct it, leave the column out, or use the Potts model."
             )
     shared = {found for found in states if len(found) > 1}

@@ -21,10 +21,15 @@ def test_a_settled_fit_is_converged_and_near_the_optimum(seed):
 
 
 @pytest.mark.parametrize("persistent", [False, True])
-@pytest.mark.parametrize("learning_rate", [1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0])
+@pytest.mark.parametrize("learning_rate", [1e-4, 1e-3, 1e-2, 0.1, 1.0])
 def test_no_learning_rate_makes_a_poor_fit_converged(learning_rate, persistent):
     result = quiet_fit(CASE.model, DATA, CD(steps=100, learning_rate=learning_rate, persistent=persistent))
     assert result.status != "converged" or distance_from_ml(result) < 0.1
+
+
+def test_steps_so_long_that_they_swing_are_refused():
+    with pytest.raises(ValueError, match="learning_rate must be at most 1"):
+        CD(learning_rate=2)
 
 
 def test_a_fit_that_still_drifts_says_so():

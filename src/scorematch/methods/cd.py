@@ -44,6 +44,8 @@ class CD(Method):
         for option in ("k", "steps", "batch_size"):
             object.__setattr__(self, option, require_count(getattr(self, option), option))
         object.__setattr__(self, "learning_rate", require_positive(self.learning_rate, "learning_rate"))
+        if self.learning_rate > 1:  # the updates then swing from side to side, and still average to zero
+            raise ValueError("learning_rate must be at most 1, or convergence cannot be judged.")
         if not isinstance(self.persistent, bool):
             raise ValueError(f"persistent must be True or False, not {self.persistent!r}.")
         if self.steps < 40:
@@ -68,7 +70,7 @@ class CD(Method):
         return advance
 
     def objective(self, family: Family, sample: Sample, seed: int) -> Objective:
-        """The contrast, log q after the chain less log q before. It is near 0 at a good fit, and ranks nothing."""
+        """log q after the chain less log q before. It is near 0 at a good fit, and ranks nothing."""
 
         def evaluate(theta: np.ndarray, dtype: type) -> Evaluation:
             moved = self._chain(family, np.random.default_rng([seed, 1]))(theta, sample.x)

@@ -42,9 +42,8 @@ class GeneralizedScoreMatching(ConditionalMethod):
             return Solution(start.theta, "diverged", separation, 0)
         objective = self.objective(task.family, task.sample, task.seed)
         search = Descent(task, objective, start.theta, size_limit(task, start.theta))
-        search.point = (
-            search.evaluate(start.theta) if search.large else search.point
-        )  # float32 would overflow
+        if search.large:  # float32 would overflow
+            search.point = search.evaluate(start.theta)
         search.evaluations += start.evaluations
         search.unit = max(abs(search.point.loss) / task.family.d, 1.0)
         tol = task.tol or task.family.tolerance
@@ -55,9 +54,9 @@ class GeneralizedScoreMatching(ConditionalMethod):
             moved = search.point.theta - start.theta
             if np.abs(moved).max() > FARTHEST or search.point.loss < -DEEPEST * search.unit:
                 message = (
-                    "The gsm loss has no minimum near the pseudo-likelihood fit: it falls without bound in the "
-                    f"parameters of columns {runaway_columns(task, moved)}, since the neighbours of some rows "
-                    "were never seen. A penalty does not cure this. Use 'pl' or 'rm', or far more rows."
+                    "The gsm loss has no minimum near the pseudo-likelihood fit: it falls without bound in "
+                    f"the parameters of columns {runaway_columns(task, moved)}, since the neighbours of some "
+                    "rows were never seen. A penalty does not cure this. Use 'pl' or 'rm', or far more rows."
                 )
                 return Solution(search.point.theta, "diverged", message, search.evaluations)
             if search.point.slope <= goal or not search.point.loss < before:

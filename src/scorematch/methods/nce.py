@@ -66,7 +66,7 @@ class NCE(Method):
 def _gaussian_noise(
     sample: Sample, n: int, rng: np.random.Generator
 ) -> tuple[Sample, np.ndarray, np.ndarray]:
-    """The noise; the rows of data and noise together; and the noise's log density at each, up to a constant."""
+    """The noise; the rows of data and noise together; and the noise's unnormalised log density at each."""
     if len(sample.x) <= sample.x.shape[1]:
         raise ValueError("The nce loss needs more rows than columns, since its noise takes their covariance.")
     noise = sample.mean + rng.standard_normal((n, len(sample.mean))) @ np.linalg.inv(sample.whitener).T
