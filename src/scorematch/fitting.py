@@ -38,7 +38,8 @@ def fit(
     seed      for random starts and stochastic methods
     init      parameters to start from, as in `result.params`
     max_iter  the most iterations; by default 2,000
-    tol       the largest preconditioned gradient that counts as converged; by default the model's own
+    tol       the largest preconditioned gradient that counts as converged; by default the model's own,
+              which an unpenalised discrete fit tries for in any case, to rule out separation
     progress  called with the number of evaluations and the latest loss
 
     Bad input raises ValueError. Any status but "converged" also warns.

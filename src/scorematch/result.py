@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -79,7 +80,7 @@ class FitResult:
         blocks = family.entries(self.distribution._stored)
         errors = None if isinstance(self._errors, str) else family.entries(self._errors)
         names = np.array(self.columns, dtype=object)
-        states = pd.DataFrame(self.states or [], dtype=object).to_numpy()
+        states = np.array(list(zip_longest(*self.states or [])), dtype=object).T
         parts = []
         for position, block in enumerate(blocks):
             part = {

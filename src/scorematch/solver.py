@@ -30,15 +30,12 @@ def minimise(task: Task, objective: Objective, start: np.ndarray, unit: float = 
     usual = task.family.tolerance
     tol, may_separate = task.tol or usual, isinstance(task.family, DiscreteFamily) and not task.l2
     # Separation is judged by the movement near the usual tolerance, whichever was asked for.
-    search.reach(max(tol, usual) if may_separate else tol)
+    search.reach(usual if may_separate else tol)
     origin = start if search.anchor is None else search.anchor
     if may_separate and tol < usual:
         search.reach(tol)
     reached, iterations = search.point, search.iterations
     if reached.slope <= tol:
-        if may_separate and tol > usual and _has_moved(search, origin):
-            _go_on(search, usual)
-            origin = origin if search.anchor is None else search.anchor
         suspect = may_separate and (task.init is not None or _has_moved(search, origin))
         if suspect or (not search.large and task.tol is None and task.family.identified):
             _go_on(search, POLISH)
