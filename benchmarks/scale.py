@@ -26,10 +26,10 @@ def growth(run: Callable[[np.ndarray], Any], x: np.ndarray) -> str:
         run(rows)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
+    copies = (peaks[1] - peaks[0]) / (x.nbytes - tenth.nbytes)
     return (
         f"time x{times[1] / times[0]:.1f} ({times[0]:.2f} s to {times[1]:.2f} s; {fits[0].evaluations} and "
-        f"{fits[1].evaluations} evaluations); memory +{(peaks[1] - peaks[0]) / (x.nbytes - tenth.nbytes):.2f} "
-        f"copies of the added {x.dtype} data"
+        f"{fits[1].evaluations} evaluations); memory +{copies:.2f} copies of the added {x.dtype} data"
     )
 
 
@@ -50,8 +50,8 @@ def _fit_alone(model: Any, x: np.ndarray, l2: float) -> str:
     with threadpool_limits(1):
         started = time.process_time()
         result = fit(model, x, "pl", l2=l2)
-    seconds, kilobytes = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return f"{result.status} in {seconds:.1f} s and {result.evaluations} evaluations, peak {kilobytes / 1e6:.2f} GB"
+    seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return f"{result.status} in {seconds:.1f} s and {result.evaluations} evaluations, peak {peak:.2f} GB"
 
 
 def in_new_process(model: Any, x: np.ndarray, l2: float = 0.0) -> str:

@@ -13,7 +13,7 @@ DEFAULT_MAX_ITER = 2000
 # Rows × parameters from which float32 pays, and below which polishing to full precision is free.
 LARGE = 2_000_000
 SINGLE_PRECISION_FLOOR = 3e-6
-ROUNDING = {np.float32: 1e-6, np.float64: 1e-13}
+ROUNDING: dict[type, float] = {np.float32: 1e-6, np.float64: 1e-13}
 
 
 class Point(NamedTuple):

@@ -1,11 +1,11 @@
-"""Estimators for discrete models that sum, over sites, a loss of the ratios ρ = q(other state) / q(observed)."""
+"""Discrete estimators that sum, over sites, a loss of the ratios ρ = q(other state) / q(observed)."""
 
 from abc import abstractmethod
 
 import numpy as np
 
 from scorematch.methods.base import Method
-from scorematch.models.base import DiscreteFamily
+from scorematch.models.base import DiscreteFamily, Family
 from scorematch.sample import Sample
 from scorematch.task import Objective
 
@@ -20,7 +20,8 @@ class ConditionalMethod(Method):
         Axis 0 runs over states. The observed state, and any that a site lacks, is absent or has -inf.
         """
 
-    def objective(self, family: DiscreteFamily, sample: Sample, seed: int) -> Objective:
+    def objective(self, family: Family, sample: Sample, seed: int) -> Objective:
+        assert isinstance(family, DiscreteFamily)
         return lambda theta, dtype: family.through_ratios(theta, sample, self.site_loss, dtype)
 
 

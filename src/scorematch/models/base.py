@@ -215,6 +215,7 @@ def require_count(value: Any, name: str) -> int:
 def require_size(n_parameters: int, advice: str) -> int:
     if n_parameters > MAX_PARAMETERS:
         raise ValueError(
-            f"The model is too large: {n_parameters:,} parameters, and the limit is {MAX_PARAMETERS:,}. {advice}"
+            f"The model is too large: {n_parameters:,} parameters, and the limit is {MAX_PARAMETERS:,}. "
+            + advice
         )
     return n_parameters

@@ -47,7 +47,8 @@ class FilterFamily(ContinuousFamily):
 
     def density(self, theta: np.ndarray, sample: Sample, dtype: type = np.float64) -> Evaluation:
         filters, alpha = self._filters(theta)
-        project, minus_alpha = filters.T.astype(dtype, order="C"), -alpha.astype(dtype)
+        project: np.ndarray = filters.T.astype(dtype, order="C")
+        minus_alpha: np.ndarray = -alpha.astype(dtype)
         values, by_outputs, energies = np.empty(len(sample.x)), np.zeros(filters.shape), np.zeros(len(alpha))
         for rows, x, weights in sample.chunks(self._chunk_rows, dtype):
             x = x.astype(dtype, copy=False)
@@ -62,7 +63,7 @@ class FilterFamily(ContinuousFamily):
         """∇ log q = -Σ αₖ g′ wₖ and Δ log q = -Σ αₖ g″ ‖wₖ‖². Five matrix products a chunk."""
         filters, alpha = self._filters(theta)
         norms = np.sum(filters**2, axis=1)
-        project = filters.T.astype(dtype, order="C")
+        project: np.ndarray = filters.T.astype(dtype, order="C")
         # Dividing by ‖w‖² here, and multiplying back once at the end, saves a pass over every chunk.
         project_back = (filters.T / norms).astype(dtype, order="C")
         pushes, bends = (-alpha[:, None] * filters).astype(dtype), (-alpha * norms).astype(dtype)

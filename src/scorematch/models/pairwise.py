@@ -127,12 +127,9 @@ class PairwiseFamily(DiscreteFamily):
             np.zeros_like(couplings),
         )
         for block in self._blocks:
-            matrix, offset = block.matrix(couplings, dtype), fields[block.sites].ravel().astype(dtype)
-            terms, by_matrix, by_offset = (
-                terms_for(block.sites),
-                np.zeros(matrix.shape),
-                np.zeros(len(offset)),
-            )
+            matrix, terms = block.matrix(couplings, dtype), terms_for(block.sites)
+            offset: np.ndarray = fields[block.sites].ravel().astype(dtype)
+            by_matrix, by_offset = np.zeros(matrix.shape), np.zeros(len(offset))
             for rows, x, weights in sample.chunks(max(self.chunk_cells // len(offset), 512), dtype):
                 design = self._design(x[:, block.sources], dtype)
                 local = design @ matrix

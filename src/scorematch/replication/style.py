@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from matplotlib import cycler
+from cycler import cycler
 from matplotlib.figure import Figure
 
 PAGE_WIDTH = 7.2  # inches: two columns of a paper
@@ -25,7 +25,7 @@ ESTIMATORS = {
 }
 # For curves that are not estimators, so that no estimator's colour gains a second meaning.
 OTHER_COLOURS = ["#004488", "#997700", "#994455", "#6699CC", "#555555", "#EE99AA"]
-GUIDE = {"color": "#888888", "linewidth": 0.8, "linestyle": ":", "zorder": 0}
+GUIDE: dict[str, Any] = {"color": "#888888", "linewidth": 0.8, "linestyle": ":", "zorder": 0}
 
 RC: dict[Any, Any] = {
     "font.size": 8.5,

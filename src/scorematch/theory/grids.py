@@ -20,7 +20,7 @@ class Grid:
         """The box from corner `low` to corner `high`, in steps of at most `spacing`."""
         starts, ends = np.atleast_1d(low), np.atleast_1d(high)
         if not (spacing > 0 and np.all(ends > starts)):
-            raise ValueError(f"There is no grid from {low} to {high} in steps of {spacing}.")
+            raise ValueError(f"There is no grid from {low!r} to {high!r} in steps of {spacing}.")
         sizes = np.ceil((ends - starts) / spacing - 1e-9).astype(int) + 1
         return cls(tuple(map(np.linspace, starts, ends, sizes)))
 

@@ -180,7 +180,7 @@ def write_protein(folder):
     residues = ["ALA", "CYS", "ASP", "GLU"] * 2 + ["ALA"]
     (folder / "p.pdb").write_text(
         "".join(
-            f"ATOM  {site:5}  {atom}  {residue} A{site:4}    {x:8.3f}{0:8.3f}{0:8.3f}  1.00  0.00           C\n"
+            f"ATOM  {site:5}  {atom}  {residue} A{site:4}    {x:8.3f}{0:8.3f}{0:8.3f}  1.00  0.00{'C':>12}\n"
             for site, (residue, x) in enumerate(zip(residues, [*range(0, 160, 20), 5], strict=True), start=1)
             for atom in ("CA", "CB")
         )

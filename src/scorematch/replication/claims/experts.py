@@ -116,13 +116,16 @@ def _findings(tables: Tables) -> list[str]:
     return [*paragraphs, f"His overcomplete experiment, on other photographs: {'; '.join(figures)}."]
 
 
-OBJECTIVE = r"\frac{1}{2}\left\|\sum_k\alpha_k\,g'(w_k\cdot x)\,w_k\right\|^2 %s\sum_k\alpha_k\,g''(w_k\cdot x)\,\|w_k\|^2"
+OBJECTIVE = (
+    r"\frac{1}{2}\left\|\sum_k\alpha_k\,g'(w_k\cdot x)\,w_k\right\|^2 "
+    r"%s\sum_k\alpha_k\,g''(w_k\cdot x)\,\|w_k\|^2"
+)
 
 TOPIC = Topic(
     title="Products of experts",
     introduction="Köster's slides apply score matching to an energy that sums more filter responses than the "
-    "data have dimensions, so that the normaliser has no closed form. This section tests their claims, redraws "
-    "their pictures, and repeats the two experiments of Hyvärinen (JMLR 2005) on which they build.",
+    "data have dimensions, so that the normaliser has no closed form. This section tests their claims, "
+    "redraws their pictures, and repeats the two experiments of Hyvärinen (JMLR 2005) on which they build.",
     claims=(
         Claim(
             id="poe-sign",
@@ -147,8 +150,8 @@ TOPIC = Topic(
             table="smoothness",
             figure="smoothness",
             judge=_smoothness,
-            why="The g″ term sees only the points within 1/s of the bend, so the variance grows in proportion "
-            "to s. At a true kink it sees none.",
+            why="The g″ term sees only the points within 1/s of the bend, so the variance grows in "
+            "proportion to s. At a true kink it sees none.",
         ),
         Claim(
             id="poe-3d",
@@ -218,7 +221,7 @@ TOPIC = Topic(
             source="Köster, last objective",
             printed=OBJECTIVE % "+",
             corrected=OBJECTIVE % "-",
-            note="The g″ term is the Laplacian of log q = −E, so it carries a minus, as the slide before has it.",
+            note="The g″ term is the Laplacian of log q = −E, so it has a minus, as on the slide before.",
         ),
     ),
     findings=_findings,

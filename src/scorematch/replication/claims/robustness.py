@@ -6,10 +6,10 @@ from scorematch.replication.claims.claim import Claim, Finding, Tables, Topic, V
 
 MARGIN = 0.05
 RULE = (
-    "In each setting score matching is ahead if its drift is under 0.95 of maximum likelihood's, and behind if "
-    "over 1.05. Holds if it is ahead somewhere and behind nowhere; fails if it is ahead in under a quarter of "
-    "the settings; otherwise holds in part. Inconclusive if the two ends of the paired 95% intervals give "
-    "different verdicts."
+    "In each setting score matching is ahead if its drift is under 0.95 of maximum likelihood's, and behind "
+    "if over 1.05. Holds if it is ahead somewhere and behind nowhere; fails if it is ahead in under a "
+    "quarter of the settings; otherwise holds in part. Inconclusive if the two ends of the paired 95% "
+    "intervals give different verdicts."
 )
 
 
@@ -59,8 +59,8 @@ def _findings(tables: Tables) -> list[str]:
         f"A search of {len(search)} settings of exp(ax² − x⁴/4) and of Gaussian mixtures with peaks at ±a "
         "finds score matching ahead under noise "
         + (f"in {len(wins)}: {regimes}." if len(wins) else "in none."),
-        "The paper blames false extrema of the likelihood. On noisy samples, random starts of ICA reach a mean "
-        f"of {optima['synthetic', 'ml']:.1f} distinct optima of the likelihood and "
+        "The paper blames false extrema of the likelihood. On noisy samples, random starts of ICA reach a "
+        f"mean of {optima['synthetic', 'ml']:.1f} distinct optima of the likelihood and "
         f"{optima['synthetic', 'sm']:.1f} of score matching on synthetic data, and "
         f"{optima['patches', 'ml']:.1f} and {optima['patches', 'sm']:.1f} on patches.",
         "Under random spin flips, the discrete estimators drift by these multiples of maximum likelihood's "
@@ -70,14 +70,14 @@ def _findings(tables: Tables) -> list[str]:
 
 TOPIC = Topic(
     title="Robustness to noise and outliers",
-    introduction="Lyu reads Theorem 1 as showing that score matching is more robust than maximum likelihood to "
-    "noisy training data. Here both estimators see the same clean and corrupted data, and each one's drift is "
-    "measured from its own clean fit, so score matching is not charged for its larger variance.",
+    introduction="Lyu reads Theorem 1 as showing that score matching is more robust than maximum likelihood "
+    "to noisy training data. Here both estimators see the same clean and corrupted data, and each one's "
+    "drift is measured from its own clean fit, so score matching is not charged for its larger variance.",
     claims=(
         Claim(
             id="noise-robust",
             source="Lyu, abstract and Remark 3",
-            claim="Score matching is more robust than maximum likelihood to small noise in the training data.",
+            claim="Score matching is more robust than maximum likelihood to small noise in the data.",
             formula=r"\left|\hat\theta_{\mathrm{sm}}(t)-\hat\theta_{\mathrm{sm}}(0)\right|"
             r"<\left|\hat\theta_{\mathrm{ml}}(t)-\hat\theta_{\mathrm{ml}}(0)\right|",
             measure="Drift of score matching over that of maximum likelihood under Gaussian noise with 1% of "

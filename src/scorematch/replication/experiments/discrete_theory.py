@@ -1,7 +1,7 @@
 """Lyu's §5 and §6 by enumeration: the printed objectives, the corrected ones, and a discrete Theorem 1."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import combinations
 
 import numpy as np
@@ -66,7 +66,7 @@ def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
 
 def over_states(values: np.ndarray) -> np.ndarray:
     """Σᵢ Σξ of per-site values, at every joint state."""
-    return sum(site_values.sum(axis=site, keepdims=True) for site, site_values in enumerate(values))
+    return reduce(np.add, (table.sum(axis=site, keepdims=True) for site, table in enumerate(values)))
 
 
 # Each takes the model's conditionals to a loss at every joint state.
@@ -97,7 +97,7 @@ def table_of(theta: np.ndarray, m: int, sites: int, orders: tuple[int, ...] = (1
 
 def random_direction(m: int, sites: int, orders: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
     """Parameters scaled so that a pair's table has about the same spread for any number of states."""
-    return rng.uniform(-1, 1, statistics(m, sites, orders).shape[1]) / (m - 1)
+    return rng.uniform(-1, 1, statistics(m, sites, orders).shape[1:]) / (m - 1)
 
 
 def library_fit(p: np.ndarray, method: str) -> np.ndarray:
@@ -189,8 +189,8 @@ def scale_space(settings: Settings, shape: tuple[int, ...]) -> Iterator[dict[str
     rng = rng_for(settings["seed"], "discrete_scale_space", *shape)
     start = rng.dirichlet(np.full(np.prod(shape), 3), 2).reshape(2, *shape)
 
-    def kl(t: float) -> float:
-        return rel_entr(*(redrawn(table, t) for table in start)).sum()
+    def kl(t: float, later: float = 0.0) -> float:
+        return rel_entr(*(redrawn(table, t + later) for table in start)).sum()
 
     for t in settings["times"]:
         p, q = (redrawn(table, t) for table in start)
@@ -198,7 +198,7 @@ def scale_space(settings: Settings, shape: tuple[int, ...]) -> Iterator[dict[str
             "shape": " x ".join(map(str, shape)),
             "t": t,
             "kl": kl(t),
-            "kl_slope": first_derivative(lambda s, t=t: kl(t + s), STEP),
+            "kl_slope": first_derivative(partial(kl, t), STEP),
             "ratio_divergence": ratio_divergence(p, q),
             "d_m": generalized_fisher_divergence(marginalization(shape), p, q),
         }

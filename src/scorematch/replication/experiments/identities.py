@@ -140,7 +140,7 @@ def integration_by_parts(name: str, location: float) -> dict[str, object]:
 
 def closed_form(settings: Settings) -> pd.DataFrame:
     rng = rng_for(settings["seed"], "closed_form")
-    x = rng.logistic(scale=0.5, size=settings["samples"])
+    x = rng.logistic(scale=0.5, size=int(settings["samples"]))
     solutions = {
         f"polynomial of degree {degree}": polynomial_solutions(degree, x) for degree in settings["degrees"]
     }

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.optimize import minimize
 
 from scorematch.methods.sm import ScoreMatching
+from scorematch.models.base import ContinuousFamily
 from scorematch.replication.intervals import median_interval
 from scorematch.replication.settings import Inputs, Settings, rng_for
 from scorematch.replication.simulation import build_model
@@ -111,6 +112,7 @@ def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
 
 def _races(settings: Settings, name: str, rows: np.ndarray) -> np.ndarray:
     _, family, sample = screen(build_model(settings["problems"][name]["model"]), rows, None)
+    assert isinstance(family, ContinuousFamily)
     by_row = ScoreMatching().objective(family, sample, 0)
 
     def objective(theta: np.ndarray) -> tuple[float, np.ndarray]:

@@ -21,7 +21,7 @@ PAIRS = {"rtol": 0.25, "atol": 3}
 TABLES = {
     "model_scores": {
         "keys": ["data", "expert", "count"],
-        "caption": "Held-out log-likelihood and score match (minus the loss) of models fitted by score matching.",
+        "caption": "Held-out log-likelihood and score match (minus the loss) of score-matching fits.",
         "tolerances": {
             "log_likelihood": {"rtol": 0.05, "atol": 0},
             "score_match": {"rtol": 0.15, "atol": 0},

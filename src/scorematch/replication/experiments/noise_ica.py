@@ -114,7 +114,7 @@ def optima(settings: Settings) -> pd.DataFrame:
     """Both estimators start from the same random rotations, on the same small samples."""
     section, rows = settings["optima"], []
     for data in ("synthetic", "patches"):
-        counts, failed = defaultdict(list), defaultdict(list)
+        counts, failed = defaultdict[Any, list](list), defaultdict[Any, list](list)
         for index, sample in enumerate(
             observe(settings, data, section["expert"], section["n"], section["samples"])
         ):
@@ -151,7 +151,7 @@ def moves(
     references = {"clean fit": clean} | ({} if sample.truth is None else {"truth": sample.truth})
     # Starting at the clean fit keeps a jump to an unrelated local optimum from counting as drift.
     start = None if clean is None else {"W": clean}
-    found = {}
+    found: dict[tuple, float] = {}
     for corruption in CORRUPTIONS:
         for level in levels:
             rows = sample.corrupted(corruption, level, outlier_variance, seed)

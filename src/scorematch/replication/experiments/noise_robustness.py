@@ -57,7 +57,7 @@ TABLES = {
     },
     "noise_flips": {
         "keys": ["coupling", "chance", "method"],
-        "caption": "Relative error of an Ising grid's parameters on infinite data with randomly flipped spins.",
+        "caption": "Relative error of an Ising grid's parameters on infinite data with random spin flips.",
         "tolerances": {"drift": {"rtol": 1e-3, "atol": 1e-4}},
     },
 }

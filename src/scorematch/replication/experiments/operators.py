@@ -157,7 +157,8 @@ def completeness(settings: Settings) -> Iterator[dict[str, object]]:
 
 def path_integral_error(spacing: float) -> float:
     """Rebuild a mixture from its score, integrated along the first axis and then along the second."""
-    mixture = GaussianMixture.of([0.3, 0.7], [[-1, 0], [1, 1]], [np.eye(2), [[1, 0.4], [0.4, 0.8]]])
+    covariances = np.array([[[1, 0], [0, 1]], [[1, 0.4], [0.4, 0.8]]])
+    mixture = GaussianMixture.of([0.3, 0.7], [[-1, 0], [1, 1]], covariances)
     p = mixture.tabulate(grid := Grid.between([-3, -3], [3, 3], spacing))
     down, across = p.score.T.reshape(2, *grid.shape)
     first = cumulative_simpson(down[:, 0], x=grid.axes[0], initial=0)

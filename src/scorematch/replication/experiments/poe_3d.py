@@ -17,8 +17,8 @@ AXES = ["z1", "z2", "z3"]
 TABLES = {
     "poe_3d": {
         "keys": ["method"],
-        "caption": "Held-out log-likelihood of products of experts on whitened 2 × 2 patches, in nats a patch, "
-        "and its gain over a Gaussian with a paired 95% interval.",
+        "caption": "Held-out log-likelihood of products of experts on whitened 2 × 2 patches, in nats a "
+        "patch, and its gain over a Gaussian with a paired 95% interval.",
         "tolerances": {"log_likelihood": NATS, "gain": NATS, "low": NATS, "high": NATS, "status": None},
     },
     "poe_3d_filters": {

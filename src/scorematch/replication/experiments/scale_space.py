@@ -1,7 +1,7 @@
 """Densities under Gaussian smoothing: Lyu's two lemmas, Theorem 1 and de Bruijn's identity."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -129,12 +129,13 @@ def kl_integral(p: Density, q: Density, fineness: float, nodes: int) -> dict[str
 def local_identities(p: Density) -> list[dict[str, object]]:
     grid = covering_grid(p, p, 1)
     here = p.tabulate(grid)
-    laplacian = log_laplacian = np.zeros(len(grid.points))
-    for axis in range(len(grid.axes)):
-        moved = cache(lambda h, axis=axis: p.tabulate(grid.shifted(axis, h)))
-        step = STEP * p.width
-        laplacian = laplacian + second_derivative(lambda h, moved=moved: moved(h).density, step)
-        log_laplacian = log_laplacian + second_derivative(lambda h, moved=moved: moved(h).log_density, step)
+
+    def moved(axis: int, shift: float) -> np.ndarray:
+        there = p.tabulate(grid.shifted(axis, shift))
+        return np.array([there.density, there.log_density])
+
+    bends = [second_derivative(partial(moved, axis), STEP * p.width) for axis in range(len(grid.axes))]
+    laplacian, log_laplacian = np.sum(bends, axis=0)
     rate = first_derivative(lambda s: p.smoothed(s).tabulate(grid).density, STEP * p.width**2)
     bulk = here.density > 1e-6 * here.density.max()
 

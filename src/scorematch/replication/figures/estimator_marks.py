@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,7 @@ def mark_failures(axes: Axes, method: str, x: np.ndarray, height: float) -> None
     """Hollow markers at a share of the panel's height, for fits that gave no estimate."""
     if len(x):
         hollow = {"linestyle": "", "markerfacecolor": "white", "markersize": 5, "clip_on": False}
-        look = style.estimator(method) | hollow | {"label": None}
+        look: dict[str, Any] = style.estimator(method) | hollow | {"label": None}
         axes.plot(x, np.full(len(x), height), transform=axes.get_xaxis_transform(), **look)
 
 

@@ -1,7 +1,7 @@
 """Theorem 1. Left: KL only falls as data and model are smoothed. Middle: its rate of fall by finite
 differences (dots) is half the Fisher divergence (lines). Right: with the data alone smoothed further, KL in
-general changes at another rate, and can even rise (below 0). The pixel model is the best of its family at every
-t, so smoothing it or not makes no first-order difference."""
+general changes at another rate, and can even rise (below 0). The pixel model is the best of its family at
+every t, so smoothing it or not makes no first-order difference."""
 
 import pandas as pd
 from matplotlib.figure import Figure

@@ -42,4 +42,4 @@ def _mosaic(pixels: pd.Series) -> np.ndarray:
     side, rows = round(flat.shape[1] ** 0.5), -(-len(flat) // COLUMNS)
     tiles = np.full((rows * COLUMNS, side + 1, side + 1), np.nan)
     tiles[: len(flat), :side, :side] = flat.reshape(-1, side, side)
-    return np.vstack([np.hstack(row) for row in np.split(tiles, rows)])[:-1, :-1]
+    return np.vstack([np.hstack(list(row)) for row in np.split(tiles, rows)])[:-1, :-1]

@@ -3,6 +3,7 @@ needs no normaliser, and fades in the tails."""
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from scorematch.replication.style import panels
 
@@ -18,7 +19,7 @@ def draw(student_density: pd.DataFrame) -> Figure:
     for ax, (column, (title, colours)) in zip(axes, PANELS.items(), strict=True):
         values = student_density.pivot(index="x2", columns="x1", values=column)
         contours = ax.contourf(values.columns, values.index, values, levels=14, cmap=colours)
-        figure.colorbar(contours, ax=ax, location="bottom", shrink=0.9).locator.set_params(nbins=5)
+        figure.colorbar(contours, ax=ax, location="bottom", shrink=0.9, ticks=MaxNLocator(5))
         ax.set(title=title, xlabel="x₁", aspect="equal")
     axes[0].set_ylabel("x₂")
     return figure

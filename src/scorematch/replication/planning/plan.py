@@ -127,13 +127,13 @@ class Plan:
 
     def check_pictures_job(self) -> str:
         settings = self._check_places() | {"figures": self._figure_tables()}
-        state = files_digest(Path(settings["references"]))
+        state = files_digest(Path(self._check_places()["references"]))
         return job("check_pictures", settings, members(f"{PACKAGE}.figures"), state=state)
 
     def check_job(self) -> str:
         strict = self.config["check"]["strict"]
         settings = self._check_places() | {"strict": strict, "experiments": self._recipes()}
-        state = files_digest(Path(settings["references"]))
+        state = files_digest(Path(self._check_places()["references"]))
         return job("check", settings, members(f"{PACKAGE}.claims"), state=state)
 
     def accept_job(self) -> str:

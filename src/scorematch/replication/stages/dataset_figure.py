@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -44,7 +45,7 @@ def draw(name: str, inputs: Inputs) -> Figure:
         height = 0.85 * fit_size(result, whitening)[1]
     heights = [max(0.2 * len(comparison) + 1.1, 2.4 if "contacts" in picture else 1.4), height]
     figure = Figure(figsize=(style.PAGE_WIDTH, sum(heights)), layout="constrained")
-    top, bottom = figure.subfigures(2, height_ratios=heights)
+    top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False).ravel()
     top.suptitle(f"{name}: which estimator does best?", parse_math=False)
 
     gains = [gain for gain in GAINS if f"{gain}_gain" in comparison]
@@ -68,7 +69,7 @@ def _gains(axes: Axes, comparison: pd.DataFrame, gain: str, labelled: bool) -> N
             where = axes.get_yaxis_transform()
             axes.text(0.5, place, word, transform=where, ha="center", va="center", color=FAILURE_COLOUR)
         else:
-            look = style.estimator(method) | {"label": None}
+            look: dict[str, Any] = style.estimator(method) | {"label": None}
             fill = None if status == "converged" else "white"
             axes.errorbar(value, place, xerr=1.96 * error, markerfacecolor=fill, linewidth=1, **look)
     names = [
@@ -83,7 +84,10 @@ def _gains(axes: Axes, comparison: pd.DataFrame, gain: str, labelled: bool) -> N
 def _precision(axes: Axes, pairs: Mapping[str, np.ndarray], contacts: np.ndarray) -> None:
     for method, predicted in pairs.items():
         shares = are_contacts(predicted, contacts).cumsum() / np.arange(1, len(predicted) + 1)
-        look = style.estimator(method) | {"label": _name(method), "markevery": max(len(shares) // 6, 1)}
+        look: dict[str, Any] = style.estimator(method) | {
+            "label": _name(method),
+            "markevery": max(len(shares) // 6, 1),
+        }
         axes.plot(np.arange(1, len(shares) + 1), shares, **look)
     axes.set(xlabel="number of top pairs", ylabel="share that are contacts", ylim=(0, 1.03))
     axes.legend(ncols=2, fontsize=7, loc="best")
