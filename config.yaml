@@ -343,7 +343,7 @@ poe_overcomplete:
   n_experts: 5
   strength: 0.5
   sizes: [2000, 20000]
-  replicates: 8
+  replicates: 30
   random_filters: 2000
 
 # Does the held-out score-matching loss rank models as the held-out likelihood does?
@@ -359,13 +359,12 @@ model_comparison:
 # L-BFGS against gradient descent with a line search, on the score-matching loss of patches.
 lbfgs:
   problems:
-    ICA: {data: patches_2x2, model: {name: ica}}
-    10 experts: {data: patches_2x2, model: {name: product_of_experts, n_experts: 10}}
-    80 experts: {data: patches_8x8, model: {name: product_of_experts, n_experts: 80}}
+    ICA: {data: patches_2x2, model: {name: ica}, starts: 200}
+    10 experts: {data: patches_2x2, model: {name: product_of_experts, n_experts: 10}, starts: 20}
+    80 experts: {data: patches_8x8, model: {name: product_of_experts, n_experts: 80}, starts: 8}
   n: 2000
   evaluations: 300
   closeness: 0.001
-  replicates: 8
 
 # Hyvärinen's ICA experiment of 2005, with three times his 11 runs.
 hyvarinen:

@@ -75,7 +75,10 @@ poe_sign: {spacing: 0.5}
 poe_3d: {points_shown: 300}
 poe_overcomplete: {dimensions: 2, n_experts: 3, sizes: [2000], replicates: 2, random_filters: 200}
 model_comparison: {counts: [3], n: 1000, held_out: 1000, max_iter: 50}
-lbfgs: {n: 500, evaluations: 40, replicates: 2}
+lbfgs:
+  problems: {ICA: {starts: 2}, 10 experts: {starts: 2}, 80 experts: {starts: 2}}
+  n: 500
+  evaluations: 40
 hyvarinen: {sizes: [500, 2000], replicates: 3}
 slide_pictures: {plane_points: 13, line_points: 41}
 

@@ -1,7 +1,7 @@
 description: L-BFGS against gradient descent with a line search.
 type: object
 additionalProperties: false
-required: [problems, n, evaluations, closeness, replicates]
+required: [problems, n, evaluations, closeness]
 properties:
   problems:
     description: Score-matching problems by name.
@@ -11,13 +11,13 @@ properties:
       description: One problem.
       type: object
       additionalProperties: false
-      required: [data, model]
+      required: [data, model, starts]
       properties:
         data:
           enum: [patches_2x2, patches_8x8]
           description: The patches.
         model: {$ref: '#/properties/fits/additionalProperties/properties/model', description: The model.}
+        starts: {$ref: '#/$defs/count', description: Random starts that both optimisers share.}
   n: {$ref: '#/$defs/count', description: Patches used.}
   evaluations: {type: integer, minimum: 2, description: Evaluations that each optimiser may spend.}
   closeness: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, description: Share of the common fall in loss that may remain.}
-  replicates: {$ref: '#/$defs/count', description: Paired starts.}

@@ -17,7 +17,8 @@ class Expert(Protocol):
     def tail_power(self) -> float:
         """exp(-g) falls as |u| to minus this power; infinite for lighter tails."""
 
-    def energy(self, u: np.ndarray) -> np.ndarray: ...
+    def energy(self, u: np.ndarray, slope: np.ndarray | None = None) -> np.ndarray:
+        """g. A caller that has g′ already passes it, which may save work."""
 
     def slope(self, u: np.ndarray) -> np.ndarray: ...
 
@@ -39,19 +40,24 @@ class LogCosh:
     def log_normaliser(self) -> float:
         return float(np.log(self.width) + betaln(self.width / 2, 0.5))
 
-    def energy(self, u: np.ndarray) -> np.ndarray:
-        size = np.abs(u)
-        # cosh itself overflows; the floor spares exp its slow path for results that underflow.
-        energy = np.exp(np.maximum(size * (-2 / self.width), -60))
+    def energy(self, u: np.ndarray, slope: np.ndarray | None = None) -> np.ndarray:
+        """log cosh v = |v| - log(1 + |tanh v|), which cannot overflow."""
+        energy = np.abs(self.slope(u) if slope is None else slope)
         energy += 1
-        energy *= 0.5
         np.log(energy, out=energy)
-        energy *= self.width
-        energy += size
+        energy *= -self.width
+        energy += np.abs(u)
         return energy
 
     def slope(self, u: np.ndarray) -> np.ndarray:
-        return np.tanh(u if self.width == 1 else u / self.width)
+        """tanh v = 1 - 2 / (1 + exp 2v). NumPy's own tanh takes up to twice as long."""
+        slope = u * (2 / self.width)
+        with np.errstate(over="ignore"):
+            np.exp(slope, out=slope)
+        slope += 1
+        np.divide(-2, slope, out=slope)
+        slope += 1
+        return slope
 
     def derivatives(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         first = self.slope(u)
@@ -77,7 +83,7 @@ class Student:
     tail_power = 6.0
     log_normaliser = float(0.5 * np.log(5) + betaln(2.5, 0.5))
 
-    def energy(self, u: np.ndarray) -> np.ndarray:
+    def energy(self, u: np.ndarray, slope: np.ndarray | None = None) -> np.ndarray:
         return 3 * np.log1p(u * u / 5)
 
     def slope(self, u: np.ndarray) -> np.ndarray:

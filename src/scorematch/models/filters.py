@@ -9,7 +9,7 @@ from scorematch.models.base import Arrays, ContinuousFamily, Evaluation, ScoreLo
 from scorematch.models.experts import Expert
 from scorematch.sample import Sample
 
-CHUNK_CELLS = 2**15
+CHUNK_CELLS = 2**16
 
 
 class FilterFamily(ContinuousFamily):
@@ -53,10 +53,11 @@ class FilterFamily(ContinuousFamily):
         for rows, x, weights in sample.chunks(self._chunk_rows, dtype):
             x = x.astype(dtype, copy=False)
             outputs = x @ project
-            energy = self.expert.energy(outputs)
+            slope = self.expert.slope(outputs)
+            energy = self.expert.energy(outputs, slope)
             values[rows] = energy @ minus_alpha
             energies += weights @ energy
-            by_outputs += self.expert.slope(outputs).T @ (x * weights[:, None])
+            by_outputs += slope.T @ (x * weights[:, None])
         return values, self._pull(theta, -alpha[:, None] * by_outputs, -energies)
 
     def through_scores(self, theta: np.ndarray, sample: Sample, loss: ScoreLoss, dtype: type) -> Evaluation:

@@ -46,7 +46,7 @@ class Potts(DiscreteModel):
 class PottsFamily(PairwiseFamily):
     """Orthonormal features make the squares of θ sum to those of the zero-sum tables."""
 
-    chunk_cells = 2**17
+    chunk_cells = 2**18
 
     def __init__(self, coding: Coding, edges: Edges | None) -> None:
         counts = coding.n_states

@@ -111,7 +111,8 @@ def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
 
 
 def _races(settings: Settings, name: str, rows: np.ndarray) -> np.ndarray:
-    _, family, sample = screen(build_model(settings["problems"][name]["model"]), rows, None)
+    problem = settings["problems"][name]
+    _, family, sample = screen(build_model(problem["model"]), rows, None)
     assert isinstance(family, ContinuousFamily)
     by_row = ScoreMatching().objective(family, sample, 0)
 
@@ -121,7 +122,7 @@ def _races(settings: Settings, name: str, rows: np.ndarray) -> np.ndarray:
 
     starts = [
         family.start(sample, rng_for(settings["seed"], "lbfgs", name, replicate))
-        for replicate in range(settings["replicates"])
+        for replicate in range(problem["starts"])
     ]
     return np.array(
         [[progress(o, objective, start, settings["evaluations"]) for o in OPTIMISERS] for start in starts]
