@@ -1,0 +1,36 @@
+# Larger grids and more replicates, for a cluster or a night: snakemake --cores all --configfile workflow/large.yaml
+# The check skips these experiments, since their settings are not the references'.
+folders:
+  results: results/large
+  figures: figures/large
+
+synthetic_data:
+  gaussian: {sizes: [500, 2000, 8000, 32000, 128000], replicates: 100}
+  ica: {sizes: [500, 2000, 8000, 32000, 128000], replicates: 100}
+  product_of_experts: {replicates: 100}
+  ising: {strengths: [0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 1.0], replicates: 100}
+  potts: {strengths: [0.1, 0.25, 0.5, 0.75, 1.0], replicates: 100}
+  rbm: {replicates: 100}
+
+image_patches:
+  patches_4x4: {n: 50000}
+  patches_8x8: {n: 200000}
+
+fits:
+  patches_8x8: {max_iter: 2000}
+
+tuning:
+  replicates: 10
+  grids:
+    cd: {k: [1, 5, 20], steps: [600, 2400]}
+    pcd: {k: [1, 5, 20], steps: [600, 2400]}
+    nce: {noise_ratio: [1, 3, 10, 30]}
+
+noise_robustness:
+  synthetic: {levels: [0.003, 0.01, 0.03, 0.1], replicates: 100}
+  patches: {levels: [0.003, 0.01, 0.03, 0.1], replicates: 50}
+  optima: {samples: 10, starts: 30}
+
+hyvarinen: {replicates: 199}
+denoising: {sigmas: [5, 10, 15, 25, 50, 75], patches: 200000, n_experts: 256, max_iter: 500}
+contacts: {families: 20, sites: 60, states: 20, contacts: 60, founders: 1000, sequences: 3000}
