@@ -96,7 +96,9 @@ def test_separation_is_diverged(fit_command, data, columns):
 
 def test_an_edge_list_without_header_loses_no_edge(fit_command):
     Path("edges.csv").write_text("a,b\nb,c\n")
-    assert_failed(fit_command(BINARY, f"{ISING} --edges edges.csv"), "edges.csv: Start with a header")
+    assert_failed(fit_command(BINARY, f"{ISING} --edges edges.csv"), "edges.csv: There is no header")
+    Path("edges.csv").write_text("My network,\nfrom,to\na,b\n")
+    assert_failed(fit_command(BINARY, f"{ISING} --edges edges.csv"), "with no title above it")
 
 
 def test_ragged_sequences(fit_command):

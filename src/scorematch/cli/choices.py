@@ -19,6 +19,9 @@ _MODEL_ARGUMENTS = {
     "experts": "n_experts",
     "hidden": "n_hidden",
 }
+EDGES_FORM = (
+    "Start with a header such as from,to, with no title above it, and put two column names in each row."
+)
 
 
 def check_model_options(args: argparse.Namespace) -> None:
@@ -54,12 +57,16 @@ def _read_edges(path: Path, columns: list[str]) -> list[tuple[int, int]]:
     """The positions of the pairs of columns that a table names, one pair a row under a header."""
     try:
         cells = read_sheet(path, header_row=1).cells.astype(str)
-        if cells.shape[1] != 2 or {name.casefold() for name in cells} <= {c.casefold() for c in columns}:
-            raise ValueError("Start with a header such as from,to and put two column names in each row.")
+        if cells.shape[1] != 2:
+            raise ValueError(f"The table has {cells.shape[1]} column(s).")
+        if {name.casefold() for name in cells} <= {column.casefold() for column in columns}:
+            raise ValueError("There is no header.")
         positions = {name: position for position, name in enumerate(columns)}
         ends = {name: find_columns([name], columns)[0] for name in dict.fromkeys(cells.to_numpy().ravel())}
-    except (ValueError, OSError) as error:
-        raise ValueError(f"--edges {path}: {getattr(error, 'strerror', None) or error}") from error
+    except OSError as error:
+        raise ValueError(f"--edges {path}: {error.strerror or error}") from error
+    except ValueError as error:
+        raise ValueError(f"--edges {path}: {error} {EDGES_FORM}") from error
     return [(positions[ends[first]], positions[ends[second]]) for first, second in cells.to_numpy()]
 
 
