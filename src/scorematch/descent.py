@@ -129,7 +129,7 @@ class Descent:
             "ftol": 0,
             "gtol": 0,
         }
-        options["maxcor"] = 20 if len(origin) < 50_000 else 3  # a long memory would cost more than the loss
+        options["maxcor"] = 20 if len(origin) < 50_000 else 5  # a long memory would cost more than the loss
         bounds = Bounds(-leash / stride, leash / stride) if leash else None
         with suppress(_Stop):
             minimize(
