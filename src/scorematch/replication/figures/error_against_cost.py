@@ -11,6 +11,7 @@ from scorematch.replication.figures.estimator_marks import (
     estimator_legend,
     grid_of,
     plain_log_scale,
+    time_axis,
     title,
 )
 
@@ -25,11 +26,9 @@ def draw(contest: pd.DataFrame, contest_times: pd.DataFrame) -> Figure:
             ratios = row[["variance_ratio", "ratio_low", "ratio_high"]]
             draw_medians(axes, method, 1000 * row.cpu_seconds, ratios, joined=False)
         axes.axhline(1, **style.GUIDE)
-        axes.set(xscale="log", xlim=(500 * table.cpu_seconds.min(), 2000 * table.cpu_seconds.max()))
-        axes.xaxis.set_major_formatter("{x:g}")
+        time_axis(axes, 1000 * table.cpu_seconds, "ms")
         axes.set_title(f"{title(problem)}\nn = {rows.n.iloc[0]:,}")
         plain_log_scale(axes)
-        axes.set_xlabel("CPU time (ms)")
     for axes in panels[::4]:
         axes.set_ylabel("squared error relative to ML")
     estimator_legend(figure, table, "most fits failed")

@@ -25,7 +25,7 @@ def draw(parameter_errors: pd.DataFrame, asymptotic_errors: pd.DataFrame) -> Fig
     figure, panels = grid_of(3 * len(sets), 3, 2.2)
     for (left, middle, right), (name, rows) in zip(panels.reshape(-1, 3), sets, strict=True):
         sizes = sorted(set(rows.n))
-        n = sizes[len(sizes) // 2]
+        n = sizes[(len(sizes) - 1) // 2]
         rows = rows[rows.n == n].sort_values("strength")
         limits = asymptotic_errors[asymptotic_errors["set"] == name].sort_values("strength")
         for place, (method, curve) in enumerate(by_estimator(rows)):

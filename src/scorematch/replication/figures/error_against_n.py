@@ -11,6 +11,7 @@ from scorematch.replication.figures.estimator_marks import (
     draw_medians,
     estimator_legend,
     grid_of,
+    plain_log_scale,
     title,
 )
 
@@ -39,7 +40,8 @@ def draw(
                 axes.plot(
                     ends, scaled / np.sqrt(ends), **style.GUIDE | {"color": style.estimator(method)["color"]}
                 )
-        axes.set(xscale="log", yscale="log", xlabel="sample size $n$")
+        axes.set(xscale="log", xlabel="sample size $n$")
+        plain_log_scale(axes)
         axes.set_ylabel(r"$\sqrt{2\,\mathrm{KL}}$" if rows.model.iloc[0] == "rbm" else "parameter error")
         axes.set_title(title(name) + (f", coupling {strength}" if len(strengths) > 1 else ""))
     estimator_legend(figure, errors, "most fits failed")

@@ -86,6 +86,14 @@ def estimator_legend(figure: Figure, methods: pd.DataFrame, note: str, columns: 
     figure.legend(handles=handles, loc="outside lower center", ncols=columns)
 
 
+def time_axis(axes: Axes, times: pd.Series, unit: str) -> None:
+    """A logarithmic x axis that spans all the times, with a plain number at every power of ten."""
+    axes.set(xscale="log", xlim=(times.min() / 2, 2 * times.max()), xlabel=f"CPU time ({unit})")
+    axes.xaxis.set_major_locator(LogLocator(numticks=10))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
 def plain_log_scale(axes: Axes) -> None:
     """A logarithmic y axis with a few plain numbers, however narrow its range. Call it after drawing."""
     axes.set_yscale("log")
@@ -93,6 +101,6 @@ def plain_log_scale(axes: Axes) -> None:
     if high / low > 5:
         axes.yaxis.set_major_locator(LogLocator(subs=(1,) if high / low > 100 else (1, 2, 5)))
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(5))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_locator(NullLocator())

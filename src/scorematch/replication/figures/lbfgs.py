@@ -1,5 +1,6 @@
 """The score-matching loss on patches under L-BFGS and under gradient descent with a line search, above the
-lowest that either reaches from the same start. Medians over starts."""
+lowest that either reaches from the same start. Medians over starts. The better curve ends at zero by
+construction."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,6 +17,6 @@ def draw(lbfgs_progress: pd.DataFrame) -> Figure:
         for (optimiser, curve), line in zip(rows.groupby("optimiser", sort=False), ("-", "--"), strict=True):
             ax.loglog(curve["evaluations"], curve["remaining"], line, label=optimiser)
         ax.set(title=problem, xlabel="evaluations", ylim=(FLOOR, 2))
-    axes[0].set_ylabel("share of the fall in loss still to come")
+    axes[0].set_ylabel("share of the fall still to come")
     shared_legend(figure)
     return figure

@@ -11,14 +11,16 @@ from scorematch.replication.figures.estimator_marks import (
     estimator_legend,
     grid_of,
     mark_failures,
+    time_axis,
     title,
 )
 
 
 def draw(contest_patches: pd.DataFrame, contest_times: pd.DataFrame) -> Figure:
     table = contest_patches.merge(contest_times, on=["problem", "method"])
+    table = table[table.groupby("problem").method.transform("size") > 1]  # a lone fit has no rival
     problems = table.groupby("problem")
-    figure, panels = grid_of(len(problems), 3, 2.1)
+    figure, panels = grid_of(len(problems), 4, 2.3)
     for axes, (problem, rows) in zip(panels, problems, strict=True):
         for method, row in by_estimator(rows):
             if np.isfinite(row.gain.item()):
@@ -26,8 +28,7 @@ def draw(contest_patches: pd.DataFrame, contest_times: pd.DataFrame) -> Figure:
             else:
                 mark_failures(axes, method, row.cpu_seconds.to_numpy(), 0.03)
         axes.margins(y=0.15)
-        axes.set(xscale="log", xlim=(table.cpu_seconds.min() / 2, 2 * table.cpu_seconds.max()))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.set(xlabel="CPU time (s)", ylabel="gain (nats a patch)", title=title(problem))
+        time_axis(axes, table.cpu_seconds, "s")
+        axes.set(ylabel="gain (nats a patch)", title=title(problem))
     estimator_legend(figure, table, "diverged")
     return figure

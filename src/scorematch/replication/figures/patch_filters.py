@@ -11,12 +11,12 @@ COLUMNS = 20
 
 
 def draw(patch_filters: pd.DataFrame, filter_shapes: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(PAGE_WIDTH, 3.3), layout="constrained")
+    figure = Figure(figsize=(PAGE_WIDTH, 3.9), layout="constrained")
     groups = dict(list(patch_filters.groupby("filters")))
     mosaics = {name: _mosaic(rows["pixels"]) for name, rows in groups.items()}
     axes = figure.subplot_mosaic(
         [["learned", "shapes"], ["random", "shapes"]],
-        width_ratios=[2.9, 1],
+        width_ratios=[3.6, 1],
         height_ratios=[len(mosaics["learned"]), len(mosaics["random"])],
     )
     shapes = axes["shapes"]
@@ -32,7 +32,7 @@ def draw(patch_filters: pd.DataFrame, filter_shapes: pd.DataFrame) -> Figure:
     shapes.axvline(random.loc["spread", "p05"], **GUIDE)
     shapes.axhline(random.loc["orientation", "p95"], **GUIDE, label="beats 95% of random")
     shapes.set(xlabel="spread (pixels)", ylabel="orientation", xlim=(0, None), ylim=(0, 1))
-    shapes.legend(loc="lower left", bbox_to_anchor=(-0.1, 1), borderaxespad=0)
+    figure.legend(loc="outside lower right", ncols=3)
     return figure
 
 

@@ -17,7 +17,7 @@ def draw(poe_3d_filters: pd.DataFrame, poe_3d_points: pd.DataFrame) -> Figure:
     filters, points = (table[["z1", "z2", "z3"]].to_numpy() for table in (poe_3d_filters, poe_3d_points))
     points = points[np.abs(points).max(axis=1) < REACH]
     weights = poe_3d_filters["alpha"] / poe_3d_filters["alpha"].max()
-    grid = figure.add_gridspec(1, 3, width_ratios=[1.35, 1, 1])
+    grid = figure.add_gridspec(1, 3, width_ratios=[1.35, 1, 1], wspace=0.12)
     for cell, view in enumerate(([0, 1, 2], [0, 1], [0, 2])):
         ax = figure.add_subplot(grid[cell], projection="3d" if len(view) == 3 else None)
         ax.plot(*points[:, view].T, ".", color="#555555", markersize=2.5, markeredgewidth=0, alpha=0.6)
