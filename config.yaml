@@ -72,30 +72,30 @@ fits:
     methods:
       ml: {}
       sm: {}
-      cd: {sizes: [2000]}
-      pcd: {sizes: [2000], method: cd, persistent: true}
-      nce: {sizes: [2000]}
-      dsm: {sizes: [2000]}
+      cd: {sizes: [2000], k: 1, learning_rate: 0.1}
+      pcd: {sizes: [2000], method: cd, persistent: true, k: 1, learning_rate: 0.03}
+      nce: {sizes: [2000], noise_ratio: 10}
+      dsm: {sizes: [2000], noise_variance: 0.01}
   ica:
     data: ica
     model: {name: ica}
     methods:
       ml: {}
       sm: {}
-      cd: {sizes: [2000]}
-      pcd: {sizes: [2000], method: cd, persistent: true}
-      nce: {sizes: [2000]}
-      dsm: {sizes: [2000]}
+      cd: {sizes: [2000], k: 5, learning_rate: 0.03}
+      pcd: {sizes: [2000], method: cd, persistent: true, k: 5, learning_rate: 0.03}
+      nce: {sizes: [2000], noise_ratio: 10}
+      dsm: {sizes: [2000], noise_variance: 0.03}
   product_of_experts:
     data: product_of_experts
     model: {name: product_of_experts, n_experts: 3}
     methods:
       ml: {}
       sm: {}
-      cd: {sizes: [2000]}
-      pcd: {sizes: [2000], method: cd, persistent: true}
-      nce: {sizes: [2000]}
-      dsm: {sizes: [2000]}
+      cd: {sizes: [2000], k: 5, learning_rate: 0.1}
+      pcd: {sizes: [2000], method: cd, persistent: true, k: 5, learning_rate: 0.03}
+      nce: {sizes: [2000], noise_ratio: 3}
+      dsm: {sizes: [2000], noise_variance: 0.01}
   ising:
     data: ising
     model: {name: ising, grid: [3, 3], states: [-1, 1]}
@@ -106,9 +106,9 @@ fits:
       gsm: {}
       mpf: {}
       score_entropy: {}
-      cd: {sizes: [1000], strengths: [0.25, 0.75]}
-      pcd: {sizes: [1000], strengths: [0.25, 0.75], method: cd, persistent: true}
-      nce: {sizes: [1000], strengths: [0.25, 0.75]}
+      cd: {sizes: [1000], strengths: [0.25, 0.75], k: 5, learning_rate: 0.01}
+      pcd: {sizes: [1000], strengths: [0.25, 0.75], method: cd, persistent: true, k: 5, learning_rate: 0.03}
+      nce: {sizes: [1000], strengths: [0.25, 0.75], noise_ratio: 10}
   potts:
     data: potts
     model: {name: potts, grid: [2, 2], states: [0, 1, 2]}
@@ -119,8 +119,8 @@ fits:
       gsm: {}
       mpf: {}
       score_entropy: {}
-      cd: {sizes: [1000], strengths: [0.5]}
-      pcd: {sizes: [1000], strengths: [0.5], method: cd, persistent: true}
+      cd: {sizes: [1000], strengths: [0.5], k: 1, learning_rate: 0.01}
+      pcd: {sizes: [1000], strengths: [0.5], method: cd, persistent: true, k: 1, learning_rate: 0.01}
   rbm:
     data: rbm
     model: {name: rbm, n_hidden: 2, states: [0, 1]}
@@ -131,27 +131,27 @@ fits:
       gsm: {}
       mpf: {}
       score_entropy: {}
-      cd: {sizes: [10000]}
-      pcd: {sizes: [10000], method: cd, persistent: true}
+      cd: {sizes: [10000], k: 5, learning_rate: 0.1}
+      pcd: {sizes: [10000], method: cd, persistent: true, k: 1, learning_rate: 0.03}
   patches_2x2:
     data: patches_2x2
     model: {name: product_of_experts, n_experts: 10}
     methods:
       ml: {}
       sm: {}
-      cd: {}
-      pcd: {method: cd, persistent: true}
-      nce: {}
-      dsm: {}
+      cd: {k: 5, learning_rate: 0.1}
+      pcd: {method: cd, persistent: true, k: 1, learning_rate: 0.03}
+      nce: {noise_ratio: 3}
+      dsm: {noise_variance: 0.3}
   patches_4x4:
     data: patches_4x4
     model: {name: product_of_experts, n_experts: 30}
     methods:
       sm: {}
-      cd: {}
-      pcd: {method: cd, persistent: true}
-      nce: {}
-      dsm: {}
+      cd: {k: 5, learning_rate: 0.1}
+      pcd: {method: cd, persistent: true, k: 5, learning_rate: 0.1}
+      nce: {noise_ratio: 10}
+      dsm: {noise_variance: 0.3}
   patches_8x8:
     data: patches_8x8
     model: {name: product_of_experts, n_experts: 200}
@@ -168,9 +168,9 @@ fits:
       gsm: {}
       mpf: {}
       score_entropy: {}
-      cd: {}
-      pcd: {method: cd, persistent: true}
-      nce: {}
+      cd: {k: 1, learning_rate: 0.1}
+      pcd: {method: cd, persistent: true, k: 1, learning_rate: 0.1}
+      nce: {noise_ratio: 10}
   patches_ternary:
     data: patches_ternary
     model: {name: potts, states: [0, 1, 2]}
@@ -181,8 +181,8 @@ fits:
       gsm: {}
       mpf: {}
       score_entropy: {}
-      cd: {}
-      pcd: {method: cd, persistent: true}
+      cd: {k: 5, learning_rate: 0.1}
+      pcd: {method: cd, persistent: true, k: 5, learning_rate: 0.03}
 
 comparison:
   slope_from: 500  # smaller samples are left out of the slope of log error against log n

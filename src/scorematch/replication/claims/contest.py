@@ -18,13 +18,10 @@ def guide(tables: Tables) -> list[str]:
     }
     standings = {family: ranks for family, ranks in standings.items() if not ranks.empty}
     winners = [
-        f"on the {family} models {ranks.index[0]} (at worst {_times(ranks.worst.iloc[0])} the squared error "
-        "of maximum likelihood)"
+        f"{ranks.index[0]} on the {family} models (at worst {_times(ranks.worst.iloc[0])} its squared error)"
         for family, ranks in standings.items()
     ]
-    summary = (
-        "Without the normaliser, the estimator with the best worst case is " + ", and ".join(winners) + "."
-    )
+    summary = f"Without the normaliser, the nearest to maximum likelihood is {', and '.join(winners)}."
     return [
         summary if winners else "The config runs no rival of maximum likelihood on simulated data.",
         *(_family_paragraph(family, ranks) for family, ranks in standings.items()),
@@ -84,15 +81,16 @@ def _patches(patches: pd.DataFrame) -> str:
     for problem, rows in patches[patches.method != "baseline"].groupby("problem"):
         ranked = rows.sort_values("gain", ascending=False, kind="stable")
         gains = [
-            f"{row.method} " + (f"{row.gain:.3f}" if np.isfinite(row.gain) else "diverged")
+            f"{row.method} " + (f"{row.gain:.2f}" if np.isfinite(row.gain) else "diverged")
             for row in ranked.itertuples()
         ]
-        parts.append(f"{problem}: {', '.join(gains)}")
+        if len(gains) > 1:
+            parts.append(f"{problem}, from {gains[0]} down to {gains[-1]}")
     if not parts:
-        return "The config fits no image patches."
+        return "The config compares no estimators on image patches."
     return (
         "No model is exactly right for image patches, so there the estimators differ even with ample data. "
-        f"Held-out gain over the baseline in nats a patch, best first. {'. '.join(parts)}."
+        f"The held-out gain over the baseline, in nats a patch, ranges as follows: {'; '.join(parts)}."
     )
 
 
@@ -111,6 +109,6 @@ TOPIC = Topic(
     "tuning.",
     claims=(),
     figures=("error_against_cost", "likelihood_against_cost"),
-    tables=("contest_patches",),
+    tables=("contest", "contest_patches", "contest_times"),
     findings=guide,
 )

@@ -166,7 +166,8 @@ TOPIC = Topic(
             figure="ten_filters",
             judge=_poe_3d,
             why="Whitening leaves a Gaussian nothing to learn, so any gain comes from the sharp peak and the "
-            "heavy tails of image contrast.",
+            "heavy tails of image contrast. The model is only roughly right, so score matching and the "
+            "likelihood strike different compromises, however many patches there are.",
         ),
         Claim(
             id="poe-overcomplete",
