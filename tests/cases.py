@@ -102,7 +102,8 @@ def potts(counts, strength=0.3, edges=None):
 BASIC = {
     "gaussian": gaussian(3),
     "ica": ica(2),
-    "product_of_experts": product(2, 3, strength=1.5),
+    # Stronger experts make the density nearly Gaussian, and then not even ml can tell the filters apart.
+    "product_of_experts": product(2, 3, strength=0.5),
     "ising": ising(4),
     "potts": potts([3, 2, 3]),
     "rbm": rbm(5, 1, 1.5),

@@ -33,7 +33,7 @@ def test_the_error_falls_as_the_sample_grows(name, method, samples):
 def test_a_probability_table_gives_the_truth(name, method):
     case = DISCRETE[name]
     x, p = case.table()
-    result = converged(case.model, x, method, weights=p)
+    result = converged(case.model, x, method, weights=p, tol=None if case.model.name == "rbm" else 1e-10)
     if case.model.name == "rbm":
         assert error(case, result) < 0.01
     else:

@@ -70,7 +70,7 @@ def test_the_guide_ranks_by_the_worst_problem_and_advises_the_cheapest_good_meth
             ),
         }
     )
-    assert "discrete models pl (at worst 1.05 times" in summary
+    assert "pl on the discrete models (at worst 1.05 times" in summary
     assert "the cheapest is mpf" in discrete
     assert "gsm on strong (80%)" in failures
-    assert "p: pl 0.500, gsm diverged" in patches
+    assert "p, from pl 0.50 down to gsm diverged" in patches
