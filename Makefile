@@ -30,9 +30,11 @@ lint: install
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
+# Also renews the README's picture.
 accept: install
 	$(SNAKEMAKE) accept $(QUICK)
-	$(SNAKEMAKE) accept
+	$(SNAKEMAKE) accept figures/noise_ratios.png
+	cp figures/noise_ratios.png docs/
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks
