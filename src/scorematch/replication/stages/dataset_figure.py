@@ -90,7 +90,7 @@ def _precision(axes: Axes, pairs: Mapping[str, np.ndarray], contacts: np.ndarray
         }
         axes.plot(np.arange(1, len(shares) + 1), shares, **look)
     axes.set(xlabel="number of top pairs", ylabel="share that are contacts", ylim=(0, 1.03))
-    axes.legend(ncols=2, fontsize=7, loc="best")
+    axes.legend(ncols=2, fontsize=7, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def _maps(
