@@ -67,5 +67,5 @@ def test_editing_the_solver_reruns_every_fit(finished):
 
 
 def test_editing_a_rule_of_judgement_judges_again(finished):
-    finished.edit("replication/claims/robustness.py")
+    finished.edit("replication/claims/experts.py")
     assert finished.stale() == {"claims.csv", "report.html", "check.txt"}

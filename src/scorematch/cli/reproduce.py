@@ -1,6 +1,7 @@
 """``scorematch reproduce``: runs the replication's workflow, writing into the current folder."""
 
 import argparse
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
@@ -40,6 +41,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         main(_snakemake_arguments(args))
     except SystemExit as stop:
+        if isinstance(stop.code, str):  # the workflow's own refusal of a config
+            print(stop.code, file=sys.stderr)
         return 1 if stop.code else 0
     return 0
 

@@ -1,7 +1,8 @@
 """True parameters for simulations. Each model's sampler then draws the data."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,25 @@ def grid_edges(rows: int, columns: int) -> list[tuple[int, int]]:
 def all_states(states: Sequence[int], sites: int) -> np.ndarray:
     """Every configuration, one a row, the last site changing fastest."""
     return np.asarray(states)[np.indices((len(states),) * sites).reshape(sites, -1).T]
+
+
+def true_params(rng: np.random.Generator, model: Mapping[str, Any], d: int, strength: float) -> Params:
+    """For a model as the config describes it."""
+    edges = grid_edges(*model["grid"]) if "grid" in model else None
+    match model["name"]:
+        case "gaussian":
+            return gaussian_params(rng, d, strength)
+        case "ica":
+            return ica_params(rng, d, strength)
+        case "product_of_experts":
+            return product_of_experts_params(rng, d, model["n_experts"], strength)
+        case "ising":
+            return ising_params(rng, d, strength, edges)
+        case "potts":
+            return potts_params(rng, d, len(model["states"]), strength, edges)
+        case "rbm":
+            return rbm_params(rng, d, model["n_hidden"], strength)
+    raise ValueError(f"There is no recipe for true parameters of the model {model['name']!r}.")
 
 
 def gaussian_params(rng: np.random.Generator, dimensions: int, strength: float = 1.0) -> Params:

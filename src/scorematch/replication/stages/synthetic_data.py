@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from scorematch.data import synthetic
+from scorematch.data.synthetic import true_params
 from scorematch.replication.settings import Inputs, Settings, rng_for, seed_for
 from scorematch.replication.simulation import build_model
-from scorematch.replication.store import Case, DataSet, Params, Sample, save_data
+from scorematch.replication.store import Case, DataSet, Sample, save_data
 
 
 def run(settings: Settings, inputs: Inputs, outputs: Mapping[str, Path]) -> None:
@@ -17,12 +17,17 @@ def run(settings: Settings, inputs: Inputs, outputs: Mapping[str, Path]) -> None
 
 
 def simulate(settings: Settings) -> DataSet:
-    model = build_model(settings["model"])
+    model, d = build_model(settings["model"]), settings["dimensions"]
+    if math.prod(grid := settings["model"].get("grid", [d])) != d:
+        raise ValueError(
+            f"In synthetic_data.{settings['name']}, the grid {grid} does not have {d} sites. "
+            "Change `grid` or `dimensions`."
+        )
     axes = settings["seed"], settings["name"]
     data = DataSet({}, {})
     for strength in map(float, settings["strengths"]):
         # One seed for all strengths, so that only the scale of the parameters changes.
-        data.truth[strength] = true_params(settings, strength, rng_for(*axes, "truth"))
+        data.truth[strength] = true_params(rng_for(*axes, "truth"), settings["model"], d, strength)
         truth = model.at(data.truth[strength])
         data.held_out[strength] = truth.sample(settings["held_out"], seed_for(*axes, strength, "held out"))
         for n in settings["sizes"]:
@@ -31,32 +36,6 @@ def simulate(settings: Settings) -> DataSet:
                 rows = truth.sample(n, seed_for(*axes, *case))
                 data.samples[case] = _merged(rows) if "states" in settings["model"] else Sample(rows)
     return data
-
-
-def true_params(settings: Settings, strength: float, rng: np.random.Generator) -> Params:
-    model, d = settings["model"], settings["dimensions"]
-    edges = None
-    if "grid" in model:
-        if math.prod(model["grid"]) != d:
-            raise ValueError(
-                f"In synthetic_data.{settings['name']}, the grid {model['grid']} does not have {d} sites. "
-                "Change `grid` or `dimensions`."
-            )
-        edges = synthetic.grid_edges(*model["grid"])
-    match model["name"]:
-        case "gaussian":
-            return synthetic.gaussian_params(rng, d, strength)
-        case "ica":
-            return synthetic.ica_params(rng, d, strength)
-        case "product_of_experts":
-            return synthetic.product_of_experts_params(rng, d, model["n_experts"], strength)
-        case "ising":
-            return synthetic.ising_params(rng, d, strength, edges)
-        case "potts":
-            return synthetic.potts_params(rng, d, len(model["states"]), strength, edges)
-        case "rbm":
-            return synthetic.rbm_params(rng, d, model["n_hidden"], strength)
-    raise ValueError(f"There is no recipe for true parameters of the model {model['name']!r}.")
 
 
 def _merged(rows: np.ndarray) -> Sample:
