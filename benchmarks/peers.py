@@ -73,7 +73,7 @@ def potts() -> str:
         squares = np.sum(fitted.params["J"] ** 2) / 2 + np.sum(fitted.params["h"] ** 2) / 100
         return fitted.loss(x, method="pl") + l2 * squares
 
-    times, (ours, theirs) = race(3, lambda: fit(model, x, "pl", l2=l2), per_node)
+    times, (ours, theirs) = race(5, lambda: fit(model, x, "pl", l2=l2), per_node)
     return summary(times, ours, penalised(ours.params), penalised(theirs))
 
 

@@ -65,6 +65,10 @@ class PairwiseFamily(DiscreteFamily):
     def _design(self, x: np.ndarray, dtype: type) -> Any:
         """The rows as a dense or sparse matrix (n, sites × q)."""
 
+    def _reused_design(self, x: np.ndarray, dtype: type) -> Any:
+        """`_design` in a form that may take longer to build, for many products with it and its transpose."""
+        return self._design(x, dtype)
+
     @abstractmethod
     def _ratio_terms(self, loss: RatioLoss, sites: np.ndarray | slice) -> Terms: ...
 
@@ -102,10 +106,12 @@ class PairwiseFamily(DiscreteFamily):
         return couplings
 
     @cached_property
-    def _blocks(self) -> list[graph.Block]:
-        sparse = len(self.edges) < self.d**2 / 20
-        return graph.blocks(
-            self.edges, self.d, [np.arange(self.d)], min(self.block_width, 32 if sparse else self.d)
+    def _block_groups(self) -> list[list[graph.Block]]:
+        """The blocks of a group have the same sources, and so share each chunk's design."""
+        width = min(self.block_width, 32 if len(self.edges) < self.d**2 / 20 else self.d)
+        blocks = graph.blocks(self.edges, self.d, [np.arange(self.d)], width)
+        return (
+            [blocks] if all(block.shape[0] == self.d for block in blocks) else [[block] for block in blocks]
         )
 
     @cached_property
@@ -126,20 +132,20 @@ class PairwiseFamily(DiscreteFamily):
             np.zeros_like(fields),
             np.zeros_like(couplings),
         )
-        for block in self._blocks:
-            matrix, terms = block.matrix(couplings, dtype), terms_for(block.sites)
-            offset: np.ndarray = fields[block.sites].ravel().astype(dtype)
-            by_matrix, by_offset = np.zeros(matrix.shape), np.zeros(len(offset))
-            for rows, x, weights in sample.chunks(max(self.chunk_cells // len(offset), 512), dtype):
-                design = self._design(x[:, block.sources], dtype)
-                local = design @ matrix
-                local += offset
-                values, slopes = terms(local, x[:, block.sites], weights)
-                losses[rows] += values
-                by_matrix += design.T @ slopes
-                by_offset += np.ones(len(x), dtype) @ slopes
-            by_fields[block.sites] = by_offset.reshape(block.shape[1], -1)
-            block.add_to_tables(by_matrix, by_couplings)
+        for blocks in self._block_groups:
+            matrices = [block.matrix(couplings, dtype) for block in blocks]
+            by_matrices = [np.zeros(matrix.shape) for matrix in matrices]
+            for rows, x, weights in sample.chunks(max(self.chunk_cells // matrices[0].shape[1], 512), dtype):
+                design = self._reused_design(x[:, blocks[0].sources], dtype)
+                for block, matrix, by_matrix in zip(blocks, matrices, by_matrices, strict=True):
+                    local = design @ matrix
+                    local += fields[block.sites].ravel().astype(dtype)
+                    values, slopes = terms_for(block.sites)(local, x[:, block.sites], weights)
+                    losses[rows] += values
+                    by_matrix += design.T @ slopes
+                    by_fields[block.sites] += (np.ones(len(x), dtype) @ slopes).reshape(block.shape[1], -1)
+            for block, by_matrix in zip(blocks, by_matrices, strict=True):
+                block.add_to_tables(by_matrix, by_couplings)
         return losses, by_fields, by_couplings
 
     def through_ratios(self, theta: np.ndarray, sample: Sample, loss: RatioLoss, dtype: type) -> Evaluation:

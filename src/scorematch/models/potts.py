@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import helmert
 
 from scorematch.coding import Coding
 from scorematch.models.base import Arrays, DiscreteModel, RatioLoss, checked, shape_of
 from scorematch.models.graph import Edges, frozen_edges
+from scorematch.models.one_hot import LeanOneHot, one_hot
 from scorematch.models.pairwise import PairwiseFamily, Terms, sandwiched
 
 # From this many states on, skipping the zeros of a one-hot matrix beats BLAS.
@@ -54,7 +54,8 @@ class PottsFamily(PairwiseFamily):
         for site, m in enumerate(counts):
             basis[site, :m, : m - 1] = helmert(m).T
         super().__init__(coding, edges, basis)
-        self.block_width = max(128 // self.m, 1)
+        self._sparse = self.m >= SPARSE_FROM
+        self.block_width = max((96 if self._sparse else 128) // self.m, 1)
         self._ends = (basis[0], basis[0]) if self.real.all() else (basis[self.i], basis[self.j])
 
     def _tables(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,12 +94,12 @@ class PottsFamily(PairwiseFamily):
         ]
 
     def _design(self, x: np.ndarray, dtype: type) -> Any:
-        n, d = x.shape
-        if self.m < SPARSE_FROM:
-            return np.eye(self.m, dtype=dtype).take(x, axis=0).reshape(n, -1)
-        columns = (x + np.arange(0, d * self.m, self.m, dtype=np.int32)).ravel()
-        starts = np.arange(0, n * d + 1, d, dtype=np.int32)
-        return sparse.csr_array((np.ones(n * d, dtype), columns, starts), shape=(n, d * self.m))
+        if self._sparse:
+            return one_hot(x, self.m, dtype)
+        return np.eye(self.m, dtype=dtype).take(x, axis=0).reshape(len(x), -1)
+
+    def _reused_design(self, x: np.ndarray, dtype: type) -> Any:
+        return LeanOneHot.of(x, self.m, dtype) if self._sparse else self._design(x, dtype)
 
     def _ratio_terms(self, loss: RatioLoss, sites: np.ndarray | slice) -> Terms:
         padding = ~self.real[sites].T
