@@ -16,6 +16,6 @@ def draw(estimator_gaps: pd.DataFrame) -> Figure:
             (line,) = panel.plot(gaps["median"], marker="o", label=label)
             panel.fill_between(gaps.index, gaps["min"], gaps["max"], color=line.get_color(), alpha=0.15, lw=0)
         panel.set(xlabel="size of the missing three-way interactions", title=f"{states} states a site")
-    axes[0].set_ylabel("largest difference in a parameter")
+    axes[0].set_ylabel("largest parameter gap")
     shared_legend(figure, 2)
     return figure
