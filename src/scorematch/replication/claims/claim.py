@@ -10,6 +10,11 @@ Verdict = Literal["holds", "holds_in_part", "fails", "inconclusive"]
 Tables = Mapping[str, pd.DataFrame]
 
 
+def agreed(best: Verdict, worst: Verdict) -> Verdict:
+    """The verdict, if the favourable and the unfavourable ends of the intervals give the same one."""
+    return best if best == worst else "inconclusive"
+
+
 class Finding(NamedTuple):
     verdict: Verdict
     value: str  # the measured figures; for holds_in_part also where it holds and where not

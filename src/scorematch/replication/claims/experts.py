@@ -1,6 +1,6 @@
 """Köster's slides: score matching for products of experts."""
 
-from scorematch.replication.claims.claim import Claim, Erratum, Finding, Tables, Topic, Verdict
+from scorematch.replication.claims.claim import Claim, Erratum, Finding, Tables, Topic, Verdict, agreed
 
 GROWTH = 5.0  # of the variance ratio, from the smoothest expert to the sharpest
 WEIGHT_ERROR = 0.01
@@ -15,18 +15,13 @@ def _tally(passed: list[bool]) -> Verdict:
     return "holds" if all(passed) else "holds_in_part" if any(passed) else "fails"
 
 
-def _agreed(best: Verdict, worst: Verdict) -> Verdict:
-    """The verdict, if the favourable and the unfavourable ends of the intervals give the same one."""
-    return best if best == worst else "inconclusive"
-
-
 def _smoothness(tables: Tables) -> Finding:
     rows = tables["smoothness"].sort_values("sharpness")
     first, last = rows.iloc[0], rows.iloc[-1]
     exact = rows["asymptotic"].is_monotonic_increasing and last["asymptotic"] >= GROWTH * first["asymptotic"]
     best, worst = last["high"] >= GROWTH * first["low"], last["low"] >= GROWTH * first["high"]
     return Finding(
-        _agreed(_tally([exact and best]), _tally([exact and worst])),
+        agreed(_tally([exact and best]), _tally([exact and worst])),
         f"Score matching's variance is {first['asymptotic']:.3g} times maximum likelihood's at sharpness "
         f"{first['sharpness']:g} and {last['asymptotic']:.3g} times at {last['sharpness']:g} "
         f"(simulated: {last['low']:.0f} to {last['high']:.0f}).",
@@ -57,7 +52,7 @@ def _poe_3d(tables: Tables) -> Finding:
         return "fails" if gain <= LEAST_GAIN else "holds" if gain >= rival / 2 else "holds_in_part"
 
     return Finding(
-        _agreed(verdict(sm["high"], ml["low"]), verdict(sm["low"], ml["high"])),
+        agreed(verdict(sm["high"], ml["low"]), verdict(sm["low"], ml["high"])),
         f"Held-out log-likelihood relative to a Gaussian: score matching {sm['gain']:+.2f} nats a patch "
         f"({sm['low']:+.2f} to {sm['high']:+.2f}), maximum likelihood {ml['gain']:+.2f}.",
     )
@@ -69,7 +64,7 @@ def _poe_overcomplete(tables: Tables) -> Finding:
     shares = tables["filter_shapes"].query("filters == 'learned'").set_index("measure")["share"]
     shaped = bool((shares >= 0.5).all())
     return Finding(
-        _agreed(_tally([fitted["low"] < RECOVERED, shaped]), _tally([fitted["high"] < RECOVERED, shaped])),
+        agreed(_tally([fitted["low"] < RECOVERED, shaped]), _tally([fitted["high"] < RECOVERED, shaped])),
         f"Known filters are recovered to {fitted['angle']:.1f}° at n = {fitted['n']:,} (random ones: "
         f"{random['angle']:.0f}°). Of the filters learned from photographs, {shares['orientation']:.0%} are "
         f"more oriented and {shares['spread']:.0%} more localised than 95% of random ones.",
@@ -92,7 +87,7 @@ def _lbfgs(tables: Tables) -> Finding:
     rows = tables["lbfgs"]
     ratios = ", ".join(f"{row.ratio:.1f} ({row.problem})" for row in rows.itertuples())
     return Finding(
-        _agreed(_tally(list(rows["high"] >= SPEED_UP)), _tally(list(rows["low"] >= SPEED_UP))),
+        agreed(_tally(list(rows["high"] >= SPEED_UP)), _tally(list(rows["low"] >= SPEED_UP))),
         f"To reach the same loss, gradient descent needs these multiples of L-BFGS's evaluations: {ratios}.",
     )
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from scorematch.replication.claims.claim import Claim, Finding, Tables, Topic, Verdict
+from scorematch.replication.claims.claim import Claim, Finding, Tables, Topic, Verdict, agreed
 
 MARGIN = 0.05
 RULE = (
@@ -38,7 +38,7 @@ def _judge(tables: Tables, corruption: str) -> Finding:
             detail = f" ({where}median {part['ratio'].median():.2g} times as far)"
         parts.append(f"{word} in {len(part)}{detail}")
     value = f"Of {len(rows)} settings, score matching drifts {parts[0]} and {parts[1]}."
-    return Finding(best if best == worst else "inconclusive", value)
+    return Finding(agreed(best, worst), value)
 
 
 def _findings(tables: Tables) -> list[str]:

@@ -86,13 +86,14 @@ def fisher_pair(settings: Settings, pair: int) -> dict[str, float]:
         return fisher_information(tabulated) + tabulated.masses @ loss
 
     grid = covering_grid(p, q, settings["points_per_width"])
+    on_grid, forward = p.tabulate(grid), expanded(p, q)
     return {
         "pair": pair,
-        "definition": fisher_divergence(p.tabulate(grid), q.tabulate(grid)),
-        "forward": expanded(p, q),
+        "definition": fisher_divergence(on_grid, q.tabulate(grid)),
+        "forward": forward,
         "backward": expanded(q, p),
         "same_density": expanded(p, GaussianMixture(*halves)),
-        "without_constant": expanded(p, q) - fisher_information(p.tabulate(grid)),
+        "without_constant": forward - fisher_information(on_grid),
     }
 
 

@@ -8,7 +8,7 @@ from scorematch.replication.experiments.batch_scores import log_likelihoods
 from scorematch.replication.intervals import mean_interval
 from scorematch.replication.settings import Inputs, Settings
 from scorematch.replication.simulation import build_model, quiet_fit
-from scorematch.replication.store import load_fit, load_fits, load_patches
+from scorematch.replication.store import load_fits, load_patches
 
 INPUTS = ["data/patches_2x2", "fits/patches_2x2/sm", "fits/patches_2x2/ml"]
 NATS = {"rtol": 0, "atol": 0.03}
@@ -39,9 +39,9 @@ def run(settings: Settings, inputs: Inputs) -> dict[str, pd.DataFrame]:
     gaussian = quiet_fit(Gaussian(), train, "ml")
     models = {"baseline": (gaussian.distribution, gaussian.status)}
     for method in ("ml", "sm"):
-        path = inputs[f"fits/patches_2x2/{method}"]
-        fit = load_fit(path)
-        models[method] = build_model(load_fits(path).model).at(fit.params), fit.status
+        stored = load_fits(inputs[f"fits/patches_2x2/{method}"])
+        (fit,) = stored.cases.values()
+        models[method] = build_model(stored.model).at(fit.params), fit.status
     scores = {
         name: log_likelihoods(model, held_out, settings["batches"]) for name, (model, _) in models.items()
     }

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from scorematch.replication import style
+from scorematch.replication.claims.contest import FAMILIES
 from scorematch.replication.figures.estimator_marks import (
     by_estimator,
     draw_medians,
@@ -18,7 +19,7 @@ from scorematch.replication.figures.estimator_marks import (
 
 def draw(contest: pd.DataFrame, contest_times: pd.DataFrame) -> Figure:
     table = contest.merge(contest_times, on=["problem", "method"])
-    table["discrete"] = table.model.isin(["ising", "potts", "rbm"])
+    table["discrete"] = table.model.isin(FAMILIES["discrete"])
     problems = table.groupby(["discrete", "model", "problem"])
     figure, panels = grid_of(len(problems), 4, 2.3)
     for axes, ((*_, problem), rows) in zip(panels, problems, strict=True):

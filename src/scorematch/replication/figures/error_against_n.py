@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from scorematch.replication import style
+from scorematch.replication.claims.contest import FAMILIES
 from scorematch.replication.figures.estimator_marks import (
     by_estimator,
     draw_medians,
@@ -22,7 +23,7 @@ def draw(
     parameter_errors: pd.DataFrame, nonconvex_errors: pd.DataFrame, asymptotic_errors: pd.DataFrame
 ) -> Figure:
     errors = pd.concat([table for table in (parameter_errors, nonconvex_errors) if not table.empty])
-    errors["discrete"] = errors.model.isin(["ising", "potts", "rbm"])
+    errors["discrete"] = errors.model.isin(FAMILIES["discrete"])
     sets = errors.groupby(["discrete", "set"])
     figure, panels = grid_of(len(sets), 3, 2.2)
     for axes, ((_, name), rows) in zip(panels, sets, strict=True):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,11 +12,11 @@ from matplotlib.figure import Figure, SubFigure
 from scorematch.data.patches import Whitening
 from scorematch.plotting import FAILURE_COLOUR, draw_fit, fit_size
 from scorematch.replication import style
+from scorematch.replication.drawing import save, styled
 from scorematch.replication.figures.contact_panels import are_contacts, contact_map
 from scorematch.replication.settings import Inputs, Settings
 from scorematch.storage import load
 
-DPI = 200
 MAPS_ACROSS = 4
 GAINS = {
     "likelihood": "log-likelihood\nabove the baseline (nats a row)",
@@ -27,10 +26,8 @@ GAINS = {
 
 
 def run(settings: Settings, inputs: Inputs, outputs: Inputs) -> None:
-    with matplotlib.style.context(["default", style.RC]):
-        figure = draw(settings["name"], inputs)
-        figure.savefig(outputs["png"], format="png", dpi=DPI)
-        figure.savefig(outputs["pdf"], format="pdf", dpi=DPI, metadata={"CreationDate": None})
+    with styled():
+        save(draw(settings["name"], inputs), outputs["png"], outputs["pdf"])
 
 
 def draw(name: str, inputs: Inputs) -> Figure:
