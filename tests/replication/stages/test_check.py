@@ -182,3 +182,30 @@ def test_a_figure_is_the_same_bytes_every_time(pipeline, monkeypatch):
         files.append([path.read_bytes() for path in outputs.values()])
     assert files[0] == files[1]
     assert [content[:4] for content in files[0]] == [b"\x89PNG", b"%PDF"]
+
+
+def test_a_missing_row_fails(pipeline):
+    pipeline.tables["curve"] = pipeline.tables["curve"].drop(index=1)
+    with pytest.raises(SystemExit, match=r"table curve: row \(n=2\) is missing"):
+        pipeline.check()
+
+
+@pytest.mark.parametrize(("scale", "labels"), [(1.02, ["ml", "sm"]), (1.0, ["sm", "ml"])])
+def test_a_curve_drawn_2_percent_off_or_a_swapped_legend_fails(pipeline, scale, labels):
+    def draw_with(scale, labels):
+        def draw(curve):
+            drawing, (axes,) = panels(1, 1, height=2)
+            axes.plot(curve["n"], curve["error"], curve["n"], scale * curve["error"] / 2)
+            axes.set_ylim(0, 3.5)
+            axes.legend(labels)
+            return drawing
+
+        sys.modules["scorematch.replication.figures.toy"].draw = draw
+
+    draw_with(1.0, ["ml", "sm"])
+    pipeline.accept()
+    assert pipeline.check(strict=True).startswith("Check passed")
+    draw_with(scale, labels)
+    with pytest.raises(SystemExit, match=r"failure: figure toy: \d+ pixels changed"):
+        pipeline.check(strict=True)
+    assert (pipeline.folder / "check" / "toy.difference.png").exists()
